@@ -1,0 +1,1 @@
+"""Learn from imbalanced data, and see honestly whether resampling helps."""
