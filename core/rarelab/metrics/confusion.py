@@ -156,7 +156,7 @@ class ConfusionMatrix:
 
     @property
     def precision_interval(self) -> Interval:
-        """From the flagged rows as counted: a real prevalence only rescales the odds at each end."""
+        """From the flagged rows as counted: a real prevalence only rescales the ends’ odds."""
         positive, negative = self._weights
         ends = share_interval(self.tp, self.fp)
         return Interval(*(ratio(positive * p, positive * p + negative * (1 - p)) for p in ends))
