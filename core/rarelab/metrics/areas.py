@@ -4,8 +4,8 @@ Both areas depend only on how positive and negative rows interleave, so they are
 `Steps`, whose length follows the positive rows and not the table.
 
 The bootstrap and DeLong's interval shrink to nothing when the few positive rows all happen to rank
-well. These intervals extend Clopper-Pearson instead: each end is a beta quantile, taken after
-imagining the unseen rows that would pull the area furthest that way.
+well. Here each end is a beta quantile, taken after adding half a row of each class where it would
+pull the area furthest that way, much as Jeffreys’ interval does for a share.
 """
 
 from collections.abc import Callable
@@ -72,8 +72,8 @@ def precision_area(steps: Steps, negative_weight: float) -> Area:
 def area_interval(area: Callable[[Steps], Area], steps: Steps) -> Interval:
     """The 95% interval of `roc_area` or `precision_area`."""
     positive, negative = steps
-    worst = Steps(np.r_[0, positive, 1], np.r_[1, negative, 0])
-    best = Steps(np.r_[1, positive, 0], np.r_[0, negative, 1])
+    worst = Steps(np.r_[0, positive, 0.5], np.r_[0.5, negative, 0])
+    best = Steps(np.r_[0.5, positive, 0], np.r_[0, negative, 0.5])
     value = area(steps).value
     return Interval(
         min(value, _quantile(area(worst), worst, ALPHA / 2)),

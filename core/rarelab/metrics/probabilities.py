@@ -35,7 +35,7 @@ def brier(
     """The mean squared error of the probabilities, at the real prevalence if one is given."""
     labels, values = _checked_probabilities(is_positive, probabilities)
     check_prevalence(prevalence)
-    positives = np.count_nonzero(labels)
+    positives = int(np.count_nonzero(labels))
     weights = row_weights(positives, len(labels) - positives, prevalence)
     errors = np.square(1 - values[labels]).sum(), np.square(values[~labels]).sum()
     return float(np.dot(weights, errors) / len(labels))
