@@ -1,0 +1,134 @@
+"""How many rows each class gains or keeps, and the two kinds of sampler that are sized so."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from rarelab.arrays import Floats, Ints
+from rarelab.errors import RarelabError
+from rarelab.params import Param, declare
+from rarelab.samplers.base import NewRows, Plan, Sampler
+from rarelab.samplers.rows import Rows
+
+MOST_ROWS = 10_000_000
+
+RATIO = Param(
+    "Imbalance ratio",
+    "Rows of the largest class per row of the smallest, afterwards. 1, the default, is balance.",
+    float,
+    low=1,
+    slider=(1, 50, 0.5),
+)
+PERC_OVER = Param(
+    "New rows (% of the rare class)",
+    "The other way to size it: 300 makes 3 new rows from each rare row.",
+    float,
+    low=0,
+    slider=(0, 5000, 50),
+)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class OverSampler(Sampler):
+    """Adds rows to the smaller classes. A subclass fills in ``_make``."""
+
+    ratio: float | None = declare(None, RATIO)
+    perc_over: float | None = declare(None, PERC_OVER)
+
+    def check(self) -> None:
+        super().check()
+        if self.ratio is not None and self.perc_over is not None:
+            raise RarelabError("ratio and perc_over both size the over-sampling. Give only one.")
+
+    def _oversamples(self) -> bool:
+        return True
+
+    def _plan(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
+        wanted = self._wanted(rows)
+        if not wanted:
+            cause = _already_met(self.ratio)
+            if self.perc_over is not None:
+                cause = f"perc_over {self.perc_over:g} comes to no rows of a smaller class"
+            plan.notes.append(f"No rows were added, because {cause}.")
+        elif len(rows) + sum(wanted.values()) > MOST_ROWS:
+            raise RarelabError(
+                f"The result would have over {MOST_ROWS:,} rows, which is the limit. "
+                + ("Raise ratio." if self.perc_over is None else "Lower perc_over.")
+            )
+        for label, number in wanted.items():
+            plan.new.append(self._make(rows, label, number, rng, plan.notes))
+
+    def _wanted(self, rows: Rows) -> dict[int, int]:
+        """The number of new rows for each class that gets any."""
+        sizes = {int(label): int(rows.counts[label]) for label in np.flatnonzero(rows.active)}
+        largest = max(sizes.values())
+        if self.perc_over is None:
+            target = _half_up(largest / _as_typed(self.ratio or 1))
+            wanted = {label: target - size for label, size in sizes.items()}
+        else:
+            share = _as_typed(self.perc_over) / 100
+            # Among equals the rare class still grows, so that perc_over works on any table.
+            smaller = [label for label in sizes if sizes[label] < largest] or [rows.rare]
+            wanted = {label: _half_up(sizes[label] * share) for label in smaller}
+        return {label: number for label, number in wanted.items() if number > 0}
+
+    def _make(
+        self, rows: Rows, label: int, number: int, rng: np.random.Generator, notes: list[str]
+    ) -> NewRows:
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class UnderSampler(Sampler):
+    """Cuts the larger classes to a size. A subclass fills in ``_cut``."""
+
+    ratio: float | None = declare(None, RATIO)
+
+    def _plan(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
+        size = _half_up(int(rows.counts[rows.rare]) * _as_typed(self.ratio or 1))
+        labels = np.flatnonzero(rows.active & (rows.counts > min(size, len(rows)))).tolist()
+        if not labels:
+            plan.notes.append(f"No rows were removed, because {_already_met(self.ratio)}.")
+            return
+        for label in labels:
+            plan.keep[rows.members(label)] = False
+        self._cut(rows, labels, size, plan, rng)
+
+    def _cut(
+        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
+    ) -> None:
+        """Put back ``size`` rows of each of these classes, all of which start as removed."""
+        raise NotImplementedError
+
+
+def evenly(number: int, seeds: int, rng: np.random.Generator) -> Ints:
+    """Share ``number`` rows equally among ``seeds``, the remainder going to a random few."""
+    shares = np.full(seeds, number // seeds)
+    shares[rng.choice(seeds, number % seeds, replace=False)] += 1
+    return shares
+
+
+def in_proportion(number: int, weights: Floats, rng: np.random.Generator) -> Ints:
+    """Share out exactly ``number`` rows by largest remainders, ties drawn at random."""
+    exact = number * weights / weights.sum()
+    shares = np.floor(exact).astype(np.intp)
+    order = np.lexsort((rng.random(len(weights)), shares - exact))
+    shares[order[: number - shares.sum()]] += 1
+    return shares
+
+
+def _as_typed(number: float) -> Fraction:
+    """The decimal that the user meant, so that 1.15 × 10 is a half and rounds up."""
+    return Fraction(str(number))
+
+
+def _half_up(number: Fraction) -> int:
+    return math.floor(number + Fraction(1, 2))
+
+
+def _already_met(ratio: float | None) -> str:
+    if ratio is None or ratio == 1:
+        return "the classes are already balanced"
+    return f"the imbalance ratio is already {ratio:g} or less"
