@@ -1,46 +1,96 @@
-"""From a file to a table."""
+"""From a file of any format to a table."""
 
+import dataclasses
 import io
 import os
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import pandas as pd
 
-from rarelab.data.limits import check_size
+from rarelab.data.reading.account import Account, excerpt
+from rarelab.data.reading.arff import is_arff, read_arff
+from rarelab.data.reading.columns import type_columns
+from rarelab.data.reading.decoding import as_utf8
+from rarelab.data.reading.delimited import read_delimited
 from rarelab.data.reading.options import ReadOptions
+from rarelab.data.reading.source import OLD_EXCEL, PARQUET, ZIP, read_content
 from rarelab.data.reading.table import Table
+from rarelab.errors import RarelabError
+from rarelab.params import check_values, params_of
+
+_WORK_IT_OUT = ReadOptions()
 
 
 def load_table(
     source: str | os.PathLike[str] | bytes,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    options: ReadOptions = _WORK_IT_OUT,
     *,
     name: str | None = None,
     max_bytes: int | None = None,
 ) -> Table:
-    """Read a local file, or its bytes."""
-    data = source if isinstance(source, bytes) else Path(source).read_bytes()
-    check_size(len(data), max_bytes)
-    first = data.split(b"\n", 1)[0].decode()
-    separator = max(",;\t", key=first.count)
-    headerless = pd.to_numeric(pd.Series(first.split(separator)), errors="coerce").notna().any()
-    frame = pd.read_csv(
-        io.BytesIO(data),
-        sep=separator,
-        header=None if headerless else 0,
-        skipinitialspace=True,
-        na_values=["?"],
+    """Read a local file, or its bytes. The format is told from the content, not the name.
+
+    ``max_bytes`` limits the size of the file both as it is and unpacked.
+    """
+    account = Account(how={"Format": "Delimited text"})
+    with _opened(source) as file:
+        content = read_content(file, max_bytes, account)
+    sheets: tuple[str, ...] = ()
+    sheet = target = None
+    # The readers of binary formats are imported on first use, to keep start-up quick.
+    if content.startswith((ZIP, OLD_EXCEL)):
+        from rarelab.data.reading.workbook import read_workbook
+
+        columns, sheets, sheet = read_workbook(content, options, max_bytes, account)
+    elif content.startswith(PARQUET):
+        from rarelab.data.reading.parquet import read_parquet
+
+        columns = read_parquet(content, max_bytes, account)
+    elif is_arff(content := as_utf8(content, options.encoding, account)):
+        columns, target = read_arff(content, max_bytes, account)
+    else:
+        columns = read_delimited(content, options, account)
+    del content  # Typing needs the memory more.
+
+    options = dataclasses.replace(options, separator=account.how.get("Separator"))
+    return Table(
+        frame=type_columns(columns, options, account),
+        name=name or ("table" if isinstance(source, bytes) else Path(source).name),
+        how=tuple(account.how.items()),
+        notes=tuple(account.notes),
+        sheets=sheets,
+        sheet=sheet,
+        declared_target=target,
     )
-    if headerless:
-        frame.columns = pd.Index([f"column_{i + 1}" for i in range(frame.shape[1])])
-    for column in frame.select_dtypes("str"):
-        frame[column] = frame[column].str.strip("'")
-    name = name or ("table" if isinstance(source, bytes) else Path(source).name)
-    return Table(frame, name, how=(("Format", "Text"),))
 
 
-def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, **options: Any) -> pd.DataFrame:
-    """The table in a file, with every column kept."""
-    content = source if isinstance(source, str | os.PathLike | bytes) else source.read()
-    return load_table(content, ReadOptions(**options)).frame
+def read_table(source: str | os.PathLike[str] | bytes | IO[bytes], **options: Any) -> pd.DataFrame:
+    """The table in a file, with every column kept. The options are those of ``ReadOptions``.
+
+    Notes on anything that reading changed are in the frame's ``attrs["notes"]``.
+    """
+    check_values("read_table", params_of(ReadOptions), options)
+    if not isinstance(source, str | os.PathLike | bytes):
+        source = source.read()
+        if not isinstance(source, bytes):
+            raise RarelabError('An open file must be in binary mode, as with open(path, "rb").')
+    table = load_table(source, ReadOptions(**options))
+    table.frame.attrs["notes"] = table.notes
+    return table.frame
+
+
+def _opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    path = os.fspath(source)
+    if "://" in path:
+        raise RarelabError(f"{excerpt(path)} is a web address. Download the file first.")
+    try:
+        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise RarelabError(f"Cannot open {path}: {str(error.strerror).lower()}.") from None
+    if file.seekable():
+        return file
+    with file:
+        return io.BytesIO(file.read())

@@ -1,0 +1,204 @@
+"""From columns of cells to columns of numbers, dates or text."""
+
+import dataclasses
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rarelab.data.reading.account import Account, Remark, excerpt
+from rarelab.data.reading.cells import (
+    MISSING,
+    NEVER_VALUES,
+    Cells,
+    Parsed,
+    Undecided,
+    any_of,
+    blank_where,
+    count_of,
+    filled,
+    matches,
+    sample,
+    trimmed,
+)
+from rarelab.data.reading.dates import DATE, from_serials, parse_dates
+from rarelab.data.reading.numbers import as_whole, parse_plain, parse_written
+from rarelab.data.reading.options import AmbiguousFile, ReadOptions
+from rarelab.data.reading.text import tidy_text
+from rarelab.data.roles import DISCRETE_LEVELS
+from rarelab.wording import count
+
+Declared = Literal["number", "text", "bool", "stored as text"] | None
+"""What the format says of a column. Cells stored as text may still prove to be numbers or dates."""
+
+_STRAY_SHARE = 0.02
+"""Up to this share of unreadable cells are slips. More, and they are part of what is recorded."""
+_MOSTLY = 0.8
+_WRAPPED = r"'.*'|=\".*\""
+_LABELS = {"decimal": "Decimal mark", "date_order": "Date order"}
+_THREADS = 4
+
+
+class Column(NamedTuple):
+    name: str
+    cells: Cells
+    declared: Declared = None
+
+
+def type_columns(columns: list[Column], options: ReadOptions, account: Account) -> pd.DataFrame:
+    """Type each column, letting those that prove a convention settle those that do not."""
+
+    def attempt(column: Column) -> Parsed | Undecided:
+        try:
+            return _read(column, options)
+        except Undecided as doubt:
+            return doubt
+
+    with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
+        attempts = list(pool.map(attempt, columns))
+    shown = {
+        option: {a.proves[option] for a in attempts if isinstance(a, Parsed) and option in a.proves}
+        for option in _LABELS
+    }
+    results = {
+        column.name: _settle(column, found, shown[found.option], options)
+        if isinstance(found, Undecided)
+        else found
+        for column, found in zip(columns, attempts, strict=True)
+    }
+    for option, label in _LABELS.items():
+        used = {getattr(options, option), *(r.proves.get(option) for r in results.values())}
+        if words := sorted(filter(None, used)):
+            account.how[label] = " and ".join(words)
+    account.add_remarks((name, remark) for name in results for remark in results[name].remarks)
+    return pd.DataFrame({name: _to_pandas(results[name].values) for name in results}, copy=False)
+
+
+def _settle(column: Column, doubt: Undecided, shown: set[str], options: ReadOptions) -> Parsed:
+    choice = next(iter(shown)) if len(shown) == 1 else doubt.usual
+    if choice is None:
+        raise AmbiguousFile(f"In {excerpt(column.name)}, {doubt}", doubt.option, doubt.choices)
+    setting: dict[str, Any] = {doubt.option: choice}
+    result = _read(column, dataclasses.replace(options, **setting))
+    result.proves = setting
+    return result
+
+
+def _read(column: Column, options: ReadOptions) -> Parsed:
+    if column.declared == "bool":
+        result = Parsed(column.cells.cast(pa.bool_()))
+    elif pa.types.is_string(column.cells.type):
+        result = _infer(column, options)
+    else:
+        result = Parsed(column.cells)
+    if pa.types.is_floating(result.values.type) and any_of(pc.is_inf(result.values)):
+        result.remarks.append(Remark("Infinite values were kept in {columns}."))
+    return result
+
+
+def _infer(column: Column, options: ReadOptions) -> Parsed:
+    name, cells, declared = column
+    if declared == "number":
+        options = dataclasses.replace(options, decimal="point")
+    result = None
+    if declared != "text" and filled(cells):
+        result = parse_plain(cells, options.decimal, options.separator)
+    if result is None or result.values.null_count > cells.null_count:
+        result = _read_untidy(cells, declared, options)
+    if pa.types.is_string(result.values.type) or not filled(result.values):
+        return result
+    if not pa.types.is_timestamp(result.values.type):
+        result.values = as_whole(result.values)
+        result = from_serials(name, result.values) or result
+    if declared == "stored as text":
+        result.remarks.append(Remark("Text in {columns} was read as numbers or dates."))
+    return result
+
+
+def _read_untidy(cells: Cells, declared: Declared, options: ReadOptions) -> Parsed:
+    remarks: list[Remark] = []
+    if _is_wrapped(trimmed(sample(cells))) and _is_wrapped(trimmed(pc.unique(cells))):
+        cells = pc.replace_substring_regex(trimmed(cells), r"^(?:'|=\")(.*).$", r"\1")
+        remarks.append(Remark("The quotes around the values in {columns} were removed."))
+    bare = trimmed(cells)
+    present, gaps = _without(bare, pc.is_in(pc.utf8_lower(bare), pa.array(MISSING)))
+    result = None
+    if declared != "text" and filled(present):
+        result = _read_values(present, options, remarks)
+    if result is None:
+        never = pc.is_in(bare, pa.array(NEVER_VALUES))
+        result = tidy_text(blank_where(cells, never))
+        if filled(result.values) and (filled(present) or declared != "number"):
+            gaps = _without(bare, never)[1]
+        else:
+            result = Parsed(pa.nulls(len(cells), pa.float64()))
+    result.remarks += remarks + gaps
+    return result
+
+
+def _is_wrapped(cells: Cells) -> bool:
+    wrapped = matches(cells, _WRAPPED)
+    others = pc.utf8_lower(cells.filter(pc.invert(wrapped)))
+    return any_of(wrapped) and count_of(pc.is_in(others, pa.array(MISSING))) == len(others)
+
+
+def _without(cells: Cells, missing: Cells) -> tuple[Cells, list[Remark]]:
+    spellings = [excerpt(text) for text in pc.unique(cells.filter(missing)).to_pylist()]
+    remarks = [Remark("Read as missing in {columns}: {examples}.", spellings)] if spellings else []
+    return blank_where(cells, missing), remarks
+
+
+def _read_values(cells: Cells, options: ReadOptions, remarks: list[Remark]) -> Parsed | None:
+    """Numbers or dates, if nearly all the cells are. A near miss is added to ``remarks``."""
+    head = sample(cells)
+    result: Parsed | None
+    if count_of(matches(head, DATE)) > len(head) / 2:
+        kind, result = "dates", parse_dates(cells, options.date_order)
+    elif count_of(matches(head, r"[^\pL]*\p{Nd}.*|[A-Z]{1,3}[ $].*\d|(?i:inf.*)")) > len(head) / 4:
+        settings = (cells, options.decimal, options.separator)
+        kind, result = "numbers", parse_plain(*settings) or parse_written(*settings)
+        if result is None:
+            sentence = "Codes with leading zeros or very many digits were kept as text in"
+            remarks.append(Remark(sentence + " {columns}."))
+    else:
+        return None
+    if result is None or filled(result.values) == filled(cells):
+        return result
+
+    unread = pc.and_(pc.is_valid(cells), pc.is_null(result.values))
+    strays, row = cells.filter(unread), pc.index(unread, True).as_py()
+    example = f"{excerpt(cells[row].as_py())} in row {row + 1:,}"
+    if len(strays) > 1:
+        example += f" and {count(len(strays) - 1, 'other cell')}"
+    if _are_slips(strays, result.values):
+        sentence = f"Read as missing among the {kind} in {{columns}}: {{examples}}."
+        result.remarks.append(Remark(sentence, [example]))
+        return result
+    if filled(result.values) >= _MOSTLY * filled(cells):
+        sentence = f"Mostly {kind}, but kept as text: {{columns}}, because of {{examples}}."
+        remarks.append(Remark(sentence, [example]))
+    return None
+
+
+def _are_slips(strays: Cells, values: Cells) -> bool:
+    """Whether unreadable cells are slips among measurements, and not levels or codes."""
+    if len(strays) > max(1, _STRAY_SHARE * len(values)):
+        return False
+    if pa.types.is_timestamp(values.type):
+        return filled(values) >= 4
+    if pa.types.is_integer(values.type) and any_of(matches(strays, r"[A-Z]+-?\d+|\d+-?[A-Z]+")):
+        return False
+    levels = int(pc.count_distinct(values).as_py())
+    return levels > DISCRETE_LEVELS or levels >= max(4, _MOSTLY * filled(values))
+
+
+def _to_pandas(values: Cells) -> "pd.Series[Any]":
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+    series: pd.Series[Any] = values.to_pandas(
+        types_mapper=nullable.get if values.null_count else None
+    )
+    # Arrow lends its memory read-only, and users expect to edit their frames.
+    return series.copy()

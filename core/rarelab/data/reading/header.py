@@ -1,0 +1,183 @@
+"""Where the table starts: titles, the row of names, and the rows between it and the data."""
+
+import itertools
+import re
+import statistics
+from collections import Counter
+from typing import NamedTuple
+
+from rarelab.data.reading.account import Account
+from rarelab.data.reading.cells import MISSING, PADDING
+from rarelab.data.reading.dates import DATE
+from rarelab.data.reading.numbers import NUMBER, UNIT
+from rarelab.errors import RarelabError
+
+HEAD_ROWS = 200
+"""How many rows are looked at to find the layout."""
+NO_ROWS = "The file has no rows of data."
+
+_KINDS = {"date": re.compile(DATE), "number": re.compile(NUMBER)}
+_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|[KsN]|rpm|units?|count|years?|days?|[-=:]+")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    names: list[str] | None
+    first_line: int
+    """The line on which the data starts."""
+
+
+def kind_of(cell: str) -> str | None:
+    """``number``, ``date`` or ``word``, or ``None`` for a cell that may be a gap."""
+    if cell.lower() in MISSING:
+        return None
+    return next((kind for kind in _KINDS if _KINDS[kind].fullmatch(cell.strip("'"))), "word")
+
+
+def find_layout(head: list[Row], header_row: int | None, account: Account) -> Layout:
+    """Find the names and the first row of data among a file's first rows."""
+    stripped = (Row(line, [cell.strip(PADDING) for cell in cells]) for line, cells in head)
+    rows = [row for row in stripped if any(row.cells)]
+    if not rows:
+        raise RarelabError("The file is empty.")
+    header: int | None
+    if header_row is None:
+        header, start = _Head(rows).guess()
+    elif header_row == 0:
+        header, start = None, 0
+    else:
+        header = next((i for i, row in enumerate(rows) if row.line == header_row), None)
+        if header is None:
+            raise RarelabError(f"Line {header_row:,} is empty, so it cannot be the header row.")
+        start = header + 1 + _Head(rows[header:]).is_units(1)
+    if start >= len(rows):
+        raise RarelabError(f"{NO_ROWS} Its last line, {rows[-1].line:,}, was read as the names.")
+
+    above = start if header is None else header
+    account.left_out("above the table", [row.cells for row in rows[:above]])
+    account.left_out("between the names and the data", [r.cells for r in rows[above + 1 : start]])
+    account.how["Header"] = "none" if header is None else f"line {rows[header].line:,}"
+    return Layout(None if header is None else rows[header].cells, rows[start].line)
+
+
+class _Head:
+    """A file's first rows, each judged against the rows below it."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.lines = [row.line for row in rows]
+        self.rows = [row.cells for row in rows]
+        lower = self.rows[len(rows) // 2 :]
+        self.usual_fill = statistics.median_high(map(_fill, lower))
+        self.usual_length = statistics.median_high(map(len, lower))
+        self.kinds: dict[int, str] = {}
+        """The columns that hold numbers or dates."""
+        for place, column in enumerate(itertools.zip_longest(*lower, fillvalue="")):
+            kinds = Counter(filter(None, map(kind_of, column)))
+            for kind in _KINDS:
+                if kinds[kind] > kinds.total() / 2:
+                    self.kinds[place] = kind
+
+    def guess(self) -> tuple[int | None, int]:
+        """The places of the header, if there is one, and of the first row of data."""
+        candidates: list[int] = []
+        start = 0
+        for start in range(len(self.rows)):
+            if self._is_title(start):
+                continue
+            if not self._holds_names(start, candidates):
+                break
+            candidates.append(start)
+        if candidates:
+            # Units repeat and group names leave gaps. Of equals, the nearest to the data wins.
+            named = [i for i in candidates if not self.is_units(i)] or candidates
+            header = max(named, key=lambda i: (len(set(self.rows[i]) - {""}), i))
+            start = candidates[-1] + 1
+            return header, start + self.is_units(start)
+        while start and self._tally(start - 1)[0] > self._tally(start - 1)[1]:
+            start -= 1  # Sparse, but data all the same.
+        return None, start
+
+    def is_units(self, index: int) -> bool:
+        if not 0 < index < len(self.rows) - 1 or self._tally(index)[0]:
+            return False
+        cells = [cell for cell in self.rows[index] if cell]
+        units = [cell for cell in cells if _UNIT.fullmatch(cell)]
+        says_something = self._tally(index)[1] or all(set(cell) <= set("-=:") for cell in cells)
+        is_gap = all(cell in MISSING for cell in cells) and "---" not in cells
+        return bool(says_something) and not is_gap and len(units) >= len(cells) / 2
+
+    def _is_title(self, index: int) -> bool:
+        cells = self.rows[index]
+        if cells[0].startswith("#") and len(cells) not in (
+            self.usual_length,
+            self.usual_length + (cells[0] == "#"),
+        ):
+            return True
+        unnamed_index = cells[0] == "" and all(cells[1:])
+        return _fill(cells) <= self.usual_fill / 2 and not unnamed_index
+
+    def _holds_names(self, index: int, earlier: list[int]) -> bool:
+        cells = self.rows[index]
+        values, words = self._tally(index)
+        if self._recurs(index) and words <= values:
+            return False
+        if earlier and not self._follows_details(index, earlier[-1]):
+            fuller = _fill(cells) > _fill(self.rows[earlier[-1]])
+            if words and not values:
+                return self.is_units(index) or (
+                    (words > 1 or fuller) and not self._recurs(index) and len(earlier) < 10
+                )
+            return fuller and words > values
+        return bool(words) or not values or self._counts_up(index)
+
+    def _follows_details(self, index: int, previous: int) -> bool:
+        """Whether the row before is set apart as details are: ``Exported by:,Ann``."""
+        before = self.rows[previous]
+        gap = self.lines[index] > self.lines[index - 1] + 1
+        narrower = len(before) < self.usual_length or not before[-1]
+        return before[0].endswith(":") or (gap and narrower and _fill(before) < self.usual_fill)
+
+    def _tally(self, index: int) -> tuple[int, int]:
+        """How many of a row's cells in number and date columns fit there, and how many do not."""
+        found = [
+            kind == self.kinds[place]
+            for place, cell in enumerate(self.rows[index])
+            if place in self.kinds and (kind := kind_of(cell))
+        ]
+        return sum(found), len(found) - sum(found)
+
+    def _recurs(self, index: int) -> bool:
+        """Whether the row's words come again below it, as categories do and names do not."""
+        cells = self.rows[index]
+        below = [row for row in self.rows[index + 1 :] if row != cells]
+        columns = itertools.zip_longest(*below, fillvalue="")
+        again = [
+            cell in column
+            for place, (cell, column) in enumerate(zip(cells, columns, strict=False))
+            if cell
+            and place not in self.kinds
+            and (cell in column or len(set(column)) <= len(column) / 2)
+        ]
+        return sum(again) > len(again) / 2
+
+    def _counts_up(self, index: int) -> bool:
+        """Whether the row's numbers are names: years in order, or 0, 1, 2 as programs write."""
+        places = [place for place in self.kinds if place < len(self.rows[index])]
+        cells = [self.rows[index][place] for place in places if self.rows[index][place]]
+        if len(cells) < 2 or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells):
+            return False
+        start = int(cells[0])
+        if [int(cell) for cell in cells] != list(range(start, start + len(cells))):
+            return False
+        below = [row[p] for row in self.rows[index + 1 :] for p in places if p < len(row)]
+        if start >= 1900:
+            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[: len(cells)])
+        return start <= 1 and (len(cells) >= 6 or sum("." in c for c in below) > len(below) / 2)
+
+
+def _fill(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
