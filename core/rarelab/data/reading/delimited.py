@@ -120,7 +120,7 @@ def _needs_rewriting(content: bytes, start: int, dialect: Dialect) -> bool:
 def _parse(content: bytes | memoryview, dialect: Dialect, width: int) -> pa.Table:
     """Every cell as text: only the whole column can tell what type it is."""
     names = [str(place) for place in range(width)]
-    table = arrow_csv.read_csv(
+    return arrow_csv.read_csv(
         pa.BufferReader(pa.py_buffer(content)),
         arrow_csv.ReadOptions(column_names=names, block_size=max(_LONGEST_LINE, width * 2**12)),
         arrow_csv.ParseOptions(
@@ -137,7 +137,6 @@ def _parse(content: bytes | memoryview, dialect: Dialect, width: int) -> pa.Tabl
             check_utf8=False,
         ),
     )
-    return table
 
 
 def _check_quotes(content: bytes, start: int, dialect: Dialect, expected_lines: int = 0) -> None:

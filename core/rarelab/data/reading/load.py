@@ -87,7 +87,7 @@ def _opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
     if "://" in path:
         raise RarelabError(f"{excerpt(path)} is a web address. Download the file first.")
     try:
-        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+        file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise RarelabError(f"Cannot open {path}: {str(error.strerror).lower()}.") from None
     if file.seekable():

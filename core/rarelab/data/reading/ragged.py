@@ -38,9 +38,10 @@ def fit_rows(
             footer.append(row)
             if len(footer) > FOOTER_ROWS or len(cells) >= width:
                 raise _ragged(footer[0], width)
-        elif width / 2 <= len(cells) < width and _lines_up(cells, complete):
+        elif width / 2 <= len(cells) < width:
             short.append(row.line)
-            yield cells + [""] * (width - len(cells))
+            placed = _in_place(cells, complete)
+            yield placed + [""] * (width - len(placed))
         else:
             raise _ragged(row, width, is_cut=not ends_whole and next(rows, None) is None)
         after_blank = not filled
@@ -48,15 +49,25 @@ def fit_rows(
         raise _ragged(row, width, is_cut=True)
     if short:
         lines = ("line " if len(short) == 1 else "lines ") + listed(f"{n:,}" for n in short)
-        account.notes.append(f"The cells left off the end of {lines} were read as missing.")
+        account.notes.append(
+            f"Too few cells stand on {lines}. The last columns were read as missing there, as "
+            "were any values that may have slipped into the wrong column."
+        )
     account.left_out("as comments", comments)
     account.left_out("below the table", [row.cells for row in footer])
 
 
-def _lines_up(cells: list[str], complete: list[str]) -> bool:
-    """Whether a short row lacks its last cells, and not one that would shift the others."""
-    pairs = zip(cells, complete, strict=False)
-    return all(len({kind_of(cell.strip(PADDING)) for cell in pair} - {None}) < 2 for pair in pairs)
+def _in_place(cells: list[str], complete: list[str]) -> list[str]:
+    """The cells of a short row that stand in their own columns, judged by a complete row."""
+    usual = [kind_of(cell.strip(PADDING)) for cell in complete]
+    sure = 1
+    for place, (cell, kind, next_kind) in enumerate(zip(cells, usual, usual[1:], strict=False)):
+        found = kind_of(cell.strip(PADDING))
+        if found and kind and found != kind:
+            return cells[:sure]
+        if found and next_kind and found != next_kind:
+            sure = place + 1  # Had a cell before it been lost, this one would be of the next kind.
+    return cells
 
 
 def _starts_footer(cells: list[str], width: int, after_blank: bool) -> bool:
