@@ -47,6 +47,8 @@ class NewRows:
     """``None`` for copies."""
     parents: Parents | None = None
     gap: Floats | None = None
+    weights: Floats | None = None
+    """Needed only if they are not to follow from the parents'."""
 
 
 @dataclass(eq=False)
@@ -151,6 +153,8 @@ def _carry_out(plan: Plan, rows: Rows) -> Resampled:
     for new, start, stop in zip(plan.new, starts, starts[1:], strict=False):
         part = slice(start, stop)
         origin[part] = Origin.COPY if new.write is None else Origin.SYNTHETIC
+        if weights is not None and new.weights is not None:
+            weights[part] = new.weights
         if new.parents is not None:
             partner[part], gap[part] = new.parents.partner, new.gap
             if weights is not None and plan.weights is not None:
@@ -159,11 +163,13 @@ def _carry_out(plan: Plan, rows: Rows) -> Resampled:
                 )
 
     def write(numbers: NDArray[Any], codes: Ints) -> None:
-        for new, start, stop in zip(
-            plan.new, starts - len(kept), starts[1:] - len(kept), strict=False
-        ):
-            assert new.write is not None, "a sampler makes either copies or synthetic rows"
-            new.write(numbers[start:stop], codes[start:stop])
+        for new, stop in zip(plan.new, starts[1:] - len(kept), strict=True):
+            part = slice(stop - len(new.source), stop)
+            if new.write is None:
+                numbers[part] = rows.table.encoded.numbers[new.source]
+                codes[part] = rows.table.encoded.codes[new.source]
+            else:
+                new.write(numbers[part], codes[part])
 
     if any(new.write for new in plan.new):
         X = rows.table.extend(kept, len(source) - len(kept), write)

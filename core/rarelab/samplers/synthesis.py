@@ -45,7 +45,7 @@ def draw_gaps(rows: int, values: Values, box: bool, rng: np.random.Generator) ->
 def interpolate(
     distance: Distance, values: Values, source: Ints, partner: Ints, gaps: Floats, out: NDArray[Any]
 ) -> None:
-    """Write x + g (x′ − x) for each source x, partner x′ and line of gaps g."""
+    """Write source + gap × (partner − source) for each new row."""
     outward = gaps.min(initial=0) < 0
     for block in blocks(len(source), out.shape[1], 1 << 15):
         start, new = distance.gather(source[block]), distance.gather(partner[block])
