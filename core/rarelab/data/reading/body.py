@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from rarelab.arrays import Ints
 from rarelab.data import limits
 from rarelab.data.reading.account import Account, excerpt
-from rarelab.data.reading.cells import PADDING, Cells, Undecided, count_of, filled, sample, trimmed
+from rarelab.data.reading.cells import PADDING, Cells, Undecided, any_of, filled, sample, trimmed
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.header import NO_ROWS, kind_of
 from rarelab.data.reading.numbers import parse_written
@@ -28,7 +28,7 @@ FOOTNOTE = re.compile(r"[#*©]|```|(source|notes?|generated|exported|end of)\b|\
 
 
 def tidy_body(columns: list[Column], account: Account) -> list[Column]:
-    """Leave out what surrounds the data in columns of text, and name the columns."""
+    """Leave out what surrounds the data of a text file or sheet, and name the columns."""
     kept = [column for column in columns if column.name or not _is_empty(column.cells)]
     if len(kept) < len(columns):
         account.notes.append(
@@ -38,7 +38,7 @@ def tidy_body(columns: list[Column], account: Account) -> list[Column]:
         raise RarelabError(NO_ROWS)
     table = pa.table([column.cells for column in kept], names=[column.name for column in kept])
     blank = _rows_where(table, lambda _, cells: pc.is_null(cells))
-    repeats = _rows_where(table, lambda name, cells: pc.equal(cells.fill_null(""), name))
+    repeats = _rows_where(table, lambda name, cells: _equals(cells, name))
     repeats = np.setdiff1d(repeats, blank) if len(kept) > 1 else blank[:0]
     keep = np.ones(len(table), bool)
     keep[blank] = keep[repeats] = False
@@ -90,8 +90,16 @@ def _is_empty(cells: Cells) -> bool:
     return not filled(trimmed(sample(cells))) and not filled(trimmed(cells))
 
 
+def _equals(cells: Cells, text: str) -> Cells:
+    if cells.type != pa.string():
+        return pc.and_(pc.is_null(cells), not text)
+    return pc.equal(cells.fill_null(""), text)
+
+
 def _row(table: pa.Table, place: int) -> list[str]:
-    return [(cells[place].as_py() or "").strip(PADDING) for cells in table.columns]
+    return [
+        (cells[place].cast(pa.string()).as_py() or "").strip(PADDING) for cells in table.columns
+    ]
 
 
 def _rows_where(table: pa.Table, test: Callable[[str, Cells], Cells]) -> Ints:
@@ -132,7 +140,7 @@ def _is_summary(above: pa.Table, cells: list[str]) -> bool:
     if len(words) != 1 or not SUMMARY.fullmatch(label := cells[words[0]]):
         return False
     labels = above.column(words[0])
-    if count_of(pc.equal(labels, label)):
+    if any_of(_equals(labels, label)):
         return False
     among_values = any(
         kind_of(cell) in ("number", "date") for cell in sample(labels)[:1].to_pylist()
@@ -141,7 +149,7 @@ def _is_summary(above: pa.Table, cells: list[str]) -> bool:
 
 
 def _adds_up(above: Cells, total: str) -> bool:
-    cells = trimmed(pa.chunked_array([*above.chunks, pa.array([total])]))
+    cells = trimmed(pa.chunked_array([*above.cast(pa.string()).chunks, pa.array([total])]))
     try:
         parsed = parse_written(cells, None, None)
     except Undecided:

@@ -53,6 +53,8 @@ def blank_where(cells: Cells, mask: Cells) -> Cells:
 
 def trimmed(cells: Cells) -> Cells:
     """The cells without their padding, and null where nothing else is left."""
+    if cells.type != pa.string():
+        return cells
     cells = pc.utf8_trim(cells, PADDING)
     return blank_where(cells, pc.equal(cells, ""))
 

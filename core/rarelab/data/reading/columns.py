@@ -5,6 +5,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,6 +40,7 @@ _STRAY_SHARE = 0.02
 _MOSTLY = 0.8
 _WRAPPED = r"'.*'|=\".*\""
 _LABELS = {"decimal": "Decimal mark", "date_order": "Date order"}
+_MISSING = "Read as missing in {columns}: {examples}."
 _THREADS = 4
 
 
@@ -46,6 +48,8 @@ class Column(NamedTuple):
     name: str
     cells: Cells
     declared: Declared = None
+    decimal: str | None = None
+    """The decimal mark, if the parser has already turned the cells into floats."""
 
 
 def type_columns(columns: list[Column], options: ReadOptions, account: Account) -> pd.DataFrame:
@@ -92,6 +96,12 @@ def _read(column: Column, options: ReadOptions) -> Parsed:
         result = Parsed(column.cells.cast(pa.bool_()))
     elif pa.types.is_string(column.cells.type):
         result = _infer(column, options)
+    elif column.decimal:
+        result = Parsed(column.cells, proves={"decimal": column.decimal})
+        if any_of(gaps := pc.is_nan(column.cells)):
+            result.values = blank_where(column.cells, gaps)
+            result.remarks.append(Remark(_MISSING, [excerpt("NaN")]))
+        result = _as_dates_or_whole(column.name, result)
     else:
         result = Parsed(column.cells)
     if pa.types.is_floating(result.values.type) and any_of(pc.is_inf(result.values)):
@@ -100,43 +110,52 @@ def _read(column: Column, options: ReadOptions) -> Parsed:
 
 
 def _infer(column: Column, options: ReadOptions) -> Parsed:
-    name, cells, declared = column
+    name, cells, declared, _ = column
     if declared == "number":
         options = dataclasses.replace(options, decimal="point")
     result = None
     if declared != "text" and filled(cells):
-        result = parse_plain(cells, options.decimal, options.separator)
-    if result is None or result.values.null_count > cells.null_count:
+        result = parse_plain(cells, options.decimal)
+    if result is None:
         result = _read_untidy(cells, declared, options)
     if pa.types.is_string(result.values.type) or not filled(result.values):
         return result
     if not pa.types.is_timestamp(result.values.type):
-        result.values = as_whole(result.values)
-        result = from_serials(name, result.values) or result
+        result = _as_dates_or_whole(name, result)
     if declared == "stored as text":
         result.remarks.append(Remark("Text in {columns} was read as numbers or dates."))
     return result
 
 
+def _as_dates_or_whole(name: str, numbers: Parsed) -> Parsed:
+    numbers.values = as_whole(numbers.values)
+    return from_serials(name, numbers.values) or numbers
+
+
 def _read_untidy(cells: Cells, declared: Declared, options: ReadOptions) -> Parsed:
+    # Such columns mostly repeat a few values, so the work is done once for each distinct one.
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    raw, places = encoded.dictionary, encoded.indices
+    uses = np.bincount(places.drop_null().to_numpy(), minlength=len(raw))
     remarks: list[Remark] = []
-    if _is_wrapped(trimmed(sample(cells))) and _is_wrapped(trimmed(pc.unique(cells))):
-        cells = pc.replace_substring_regex(trimmed(cells), r"^(?:'|=\")(.*).$", r"\1")
+    bare = trimmed(raw)
+    if _is_wrapped(sample(bare)) and _is_wrapped(bare):
+        raw = pc.replace_substring_regex(bare, r"^(?:'|=\")(.*).$", r"\1")
+        bare = trimmed(raw)
         remarks.append(Remark("The quotes around the values in {columns} were removed."))
-    bare = trimmed(cells)
-    present, gaps = _without(bare, pc.is_in(pc.utf8_lower(bare), pa.array(MISSING)))
+    missing = pc.is_in(pc.utf8_lower(bare), pa.array(MISSING))
+    present = blank_where(bare, missing)
     result = None
     if declared != "text" and filled(present):
-        result = _read_values(present, options, remarks)
-    if result is None:
-        never = pc.is_in(bare, pa.array(NEVER_VALUES))
-        result = tidy_text(blank_where(cells, never))
-        if filled(result.values) and (filled(present) or declared != "number"):
-            gaps = _without(bare, never)[1]
-        else:
-            result = Parsed(pa.nulls(len(cells), pa.float64()))
-    result.remarks += remarks + gaps
-    return result
+        result = _read_values(present, places, options, remarks)
+    if result is None and (filled(present) or declared != "number"):
+        missing = pc.is_in(bare, pa.array(NEVER_VALUES))
+        result = tidy_text(blank_where(raw, missing), uses)
+    if result is None or not filled(result.values):
+        result = Parsed(pa.nulls(len(raw), pa.float64()))
+    if spellings := bare.filter(missing).to_pylist():
+        remarks.append(Remark(_MISSING, list(map(excerpt, spellings))))
+    return Parsed(result.values.take(places), result.remarks + remarks, result.proves)
 
 
 def _is_wrapped(cells: Cells) -> bool:
@@ -145,21 +164,20 @@ def _is_wrapped(cells: Cells) -> bool:
     return any_of(wrapped) and count_of(pc.is_in(others, pa.array(MISSING))) == len(others)
 
 
-def _without(cells: Cells, missing: Cells) -> tuple[Cells, list[Remark]]:
-    spellings = [excerpt(text) for text in pc.unique(cells.filter(missing)).to_pylist()]
-    remarks = [Remark("Read as missing in {columns}: {examples}.", spellings)] if spellings else []
-    return blank_where(cells, missing), remarks
+def _read_values(
+    cells: Cells, places: Cells, options: ReadOptions, remarks: list[Remark]
+) -> Parsed | None:
+    """Numbers or dates for the distinct cells, if nearly all the rows hold one.
 
-
-def _read_values(cells: Cells, options: ReadOptions, remarks: list[Remark]) -> Parsed | None:
-    """Numbers or dates, if nearly all the cells are. A near miss is added to ``remarks``."""
-    head = sample(cells)
+    ``places`` gives each row's cell. A near miss is added to ``remarks``.
+    """
+    head = cells.take(sample(places.filter(pc.is_valid(cells).take(places))))
     result: Parsed | None
     if count_of(matches(head, DATE)) > len(head) / 2:
         kind, result = "dates", parse_dates(cells, options.date_order)
     elif count_of(matches(head, r"[^\pL]*\p{Nd}.*|[A-Z]{1,3}[ $].*\d|(?i:inf.*)")) > len(head) / 4:
-        settings = (cells, options.decimal, options.separator)
-        kind, result = "numbers", parse_plain(*settings) or parse_written(*settings)
+        kind, result = "numbers", parse_plain(cells, options.decimal)
+        result = result or parse_written(cells, options.decimal, options.separator)
         if result is None:
             sentence = "Codes with leading zeros or very many digits were kept as text in"
             remarks.append(Remark(sentence + " {columns}."))
@@ -168,16 +186,17 @@ def _read_values(cells: Cells, options: ReadOptions, remarks: list[Remark]) -> P
     if result is None or filled(result.values) == filled(cells):
         return result
 
-    unread = pc.and_(pc.is_valid(cells), pc.is_null(result.values))
+    cells, values = cells.take(places), result.values.take(places)
+    unread = pc.and_(pc.is_valid(cells), pc.is_null(values))
     strays, row = cells.filter(unread), pc.index(unread, True).as_py()
     example = f"{excerpt(cells[row].as_py())} in row {row + 1:,}"
     if len(strays) > 1:
         example += f" and {count(len(strays) - 1, 'other cell')}"
-    if _are_slips(strays, result.values):
+    if _are_slips(strays, values):
         sentence = f"Read as missing among the {kind} in {{columns}}: {{examples}}."
         result.remarks.append(Remark(sentence, [example]))
         return result
-    if filled(result.values) >= _MOSTLY * filled(cells):
+    if filled(values) >= _MOSTLY * filled(cells):
         sentence = f"Mostly {kind}, but kept as text: {{columns}}, because of {{examples}}."
         remarks.append(Remark(sentence, [example]))
     return None
@@ -200,5 +219,6 @@ def _to_pandas(values: Cells) -> "pd.Series[Any]":
     series: pd.Series[Any] = values.to_pandas(
         types_mapper=nullable.get if values.null_count else None
     )
-    # Arrow lends its memory read-only, and users expect to edit their frames.
-    return series.copy()
+    # Arrow may lend its memory read-only, and users expect to edit their frames.
+    is_lent = isinstance(series.dtype, np.dtype) and getattr(values, "num_chunks", 1) == 1
+    return series.copy() if is_lent else series

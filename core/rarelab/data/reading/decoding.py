@@ -10,7 +10,7 @@ from rarelab.data.reading.options import AmbiguousFile
 from rarelab.errors import RarelabError
 
 # Left to choose among all code pages, the detector takes most short Western files for others.
-_DETECTED = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE, _NARROW = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], ["cp1252"]
 _OFFERED = ("utf-8", "windows-1252", "windows-1250", "windows-1251", "shift_jis", "gbk", "cp949")
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19]|\0{64}")
 _MARKUP = {
@@ -58,7 +58,8 @@ def _decode(content: bytes, encoding: str | None, account: Account) -> str:
 
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
+    candidates = _WIDE if b"\0" in content[:_START] else _NARROW
+    match = from_bytes(content, cp_isolation=candidates, preemptive_behaviour=False).best()
     if match is None:
         _check_is_table(content[:_START])
         raise AmbiguousFile(

@@ -1,11 +1,13 @@
 """CSV, TSV and other text with a separator."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
 import statistics
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -17,7 +19,8 @@ from rarelab.data.reading.cells import Cells
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.dialect import Dialect, find_dialect
 from rarelab.data.reading.header import HEAD_ROWS, Row, find_layout
-from rarelab.data.reading.options import SEPARATORS, ReadOptions
+from rarelab.data.reading.numbers import plain_decimals
+from rarelab.data.reading.options import DECIMALS, SEPARATORS, ReadOptions
 from rarelab.data.reading.ragged import extent, fit_rows
 from rarelab.data.reading.source import count_line_ends
 from rarelab.errors import RarelabError
@@ -25,6 +28,16 @@ from rarelab.errors import RarelabError
 _HEAD_CHARACTERS = 2**19
 _LONGEST_LINE = 2**22
 _NAMED_SEPARATORS = {f"sep={character}": name for name, character in SEPARATORS.items()}
+
+
+class Decimals(NamedTuple):
+    """Columns that start as bare decimals. Parsing them as they are split halves the time."""
+
+    mark: str
+    places: frozenset[int]
+
+
+_ALL_TEXT = Decimals("point", frozenset())
 
 
 def read_delimited(content: bytes, options: ReadOptions, account: Account) -> list[Column]:
@@ -46,22 +59,32 @@ def read_delimited(content: bytes, options: ReadOptions, account: Account) -> li
     if names is not None:
         names, width = _align(names, rows, width, account)
     start = sum(len(line.encode()) for line in lines[: first_line - 1])
-    cells = split_cells(content, start, first_line, dialect, width, account)
-    named = itertools.zip_longest((names or [])[:width], cells, fillvalue="")
-    return tidy_body([Column(name, column) for name, column in named], account)
+    decimals = _find_decimals(rows, width, options.decimal)
+    cells = split_cells(content, start, first_line, dialect, width, account, decimals)
+    columns = [
+        Column(name, column, decimal=None if column.type == pa.string() else decimals.mark)
+        for name, column in itertools.zip_longest((names or [])[:width], cells, fillvalue="")
+    ]
+    return tidy_body(columns, account)
 
 
 def split_cells(
-    content: bytes, start: int, first_line: int, dialect: Dialect, width: int, account: Account
+    content: bytes,
+    start: int,
+    first_line: int,
+    dialect: Dialect,
+    width: int,
+    account: Account,
+    decimals: Decimals = _ALL_TEXT,
 ) -> list[Cells]:
-    """The columns of text from byte ``start`` on, which is where ``first_line`` begins."""
-    try:
-        if not _needs_rewriting(content, start, dialect):
-            table = _parse(memoryview(content)[start:], dialect, width)
-            _check_quotes(content, start, dialect, expected_lines=first_line - 1 + len(table))
-            return list(table.columns)
-    except pa.ArrowInvalid:
-        pass  # Some line does not fit. The slower reader can mend it, or say which.
+    """The columns from byte ``start`` on, which is where ``first_line`` begins."""
+    if not _needs_rewriting(content, start, dialect):
+        for attempt in dict.fromkeys([decimals, _ALL_TEXT]):
+            with contextlib.suppress(pa.ArrowInvalid):
+                table = _parse(content, start, dialect, width, attempt)
+                _check_quotes(content, start, dialect, expected_lines=first_line - 1 + len(table))
+                return list(table.columns)
+    # Some line does not fit. The slower reader can mend it, or say which it is.
     _check_quotes(content, start, dialect)
     rewritten = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
     rows = dialect.rows(text_lines(content, start), first_line)
@@ -70,7 +93,7 @@ def split_cells(
     )
     with rewritten.detach() as buffer:
         buffer.seek(0)
-        return list(_parse(buffer.read(), Dialect("comma"), width).columns)
+        return list(_parse(buffer.read(), 0, Dialect("comma"), width, _ALL_TEXT).columns)
 
 
 def text_lines(content: bytes, start: int = 0) -> Iterator[str]:
@@ -91,6 +114,15 @@ def _head_lines(content: bytes, header_row: int) -> list[str]:
         if rows >= HEAD_ROWS or (size > _HEAD_CHARACTERS and rows > 5) or size > _LONGEST_LINE:
             break
     return lines
+
+
+def _find_decimals(rows: list[list[str]], width: int, decimal: str | None) -> Decimals:
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    found = (
+        Decimals(mark, frozenset(i for i, c in enumerate(columns) if plain_decimals(c, mark)))
+        for mark in ([decimal] if decimal else DECIMALS)
+    )
+    return max(found, key=lambda decimals: len(decimals.places))
 
 
 def _align(
@@ -117,21 +149,26 @@ def _needs_rewriting(content: bytes, start: int, dialect: Dialect) -> bool:
     return content.find(quote, start) >= 0 and bool(re.compile(padded_quote).search(content, start))
 
 
-def _parse(content: bytes | memoryview, dialect: Dialect, width: int) -> pa.Table:
-    """Every cell as text: only the whole column can tell what type it is."""
+def _parse(
+    content: bytes, start: int, dialect: Dialect, width: int, decimals: Decimals
+) -> pa.Table:
     names = [str(place) for place in range(width)]
     return arrow_csv.read_csv(
-        pa.BufferReader(pa.py_buffer(content)),
+        pa.BufferReader(pa.py_buffer(content).slice(start)),
         arrow_csv.ReadOptions(column_names=names, block_size=max(_LONGEST_LINE, width * 2**12)),
         arrow_csv.ParseOptions(
             delimiter=dialect.character,
             quote_char=dialect.quote,
             escape_char=dialect.escape or False,
-            newlines_in_values=True,
+            newlines_in_values=content.find(dialect.quote.encode(), start) >= 0,
             ignore_empty_lines=False,
         ),
         arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
+            column_types={
+                name: pa.float64() if place in decimals.places else pa.string()
+                for place, name in enumerate(names)
+            },
+            decimal_point=DECIMALS[decimals.mark],
             null_values=[""],
             strings_can_be_null=True,
             check_utf8=False,

@@ -1,5 +1,8 @@
 """Numbers as people write them: either decimal mark, thousands marks, signs and units."""
 
+import re
+from collections.abc import Iterable
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -32,6 +35,10 @@ NUMBER = rf"[(+−-]?(?:{_CURRENCY})? ?[(-]?{_FIGURE}\)? ?(?:{UNIT})?[)-]?|[+-]?
 """A cell that may be a number, whichever marks it uses."""
 _INFINITE = r"(?i)[+-]?inf(inity)?"
 _TWO_WAYS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
+_PLAIN = {
+    name: re.compile(rf"-?(0|[1-9]\d*)([{mark}]\d+)?([eE][+-]?\d+)?")
+    for name, mark in DECIMALS.items()
+}
 _TYPOGRAPHY = {"−": "-", "–": "-", "’": "'"}
 
 
@@ -45,8 +52,16 @@ def _figure(decimal: str, thousands: str) -> str:
 _FIGURES = {"point": _figure(".", ","), "comma": _figure(",", ".")}
 
 
-def parse_plain(cells: Cells, decimal: str | None, separator: str | None) -> Parsed | None:
-    """The quick way, for a column whose every cell is a bare number."""
+def plain_decimals(cells: Iterable[str], mark: str) -> bool:
+    """Whether the cells are bare numbers, some with a fraction that only this mark explains."""
+    texts = [cell for cell in cells if cell]
+    return all(map(_PLAIN[mark].fullmatch, texts)) and any(
+        DECIMALS[mark] in text and not re.fullmatch(_TWO_WAYS, text) for text in texts
+    )
+
+
+def parse_plain(cells: Cells, decimal: str | None) -> Parsed | None:
+    """The quick way, for a column of bare numbers whose decimal mark is beyond doubt."""
     head = sample(cells)
     mark = "comma" if any_of(pc.match_substring(head, ",")) else "point"
     if mark == "comma" and any_of(pc.match_substring(cells, ".")):
@@ -61,7 +76,7 @@ def parse_plain(cells: Cells, decimal: str | None, separator: str | None) -> Par
         return Parsed(values) if decimal == mark else None
     marked = head.filter(pc.match_substring(head, DECIMALS[mark]))
     if count_of(matches(marked, _TWO_WAYS)) == len(marked):
-        return parse_written(cells, decimal, separator)
+        return None
     return Parsed(values, proves={"decimal": mark})
 
 
@@ -87,7 +102,7 @@ def parse_written(cells: Cells, decimal: str | None, separator: str | None) -> P
     digits = pc.binary_join_element_wise(minus, digits, "")
     digits = pc.if_else(matches(cells, _INFINITE), cells, digits)
     values = _cast(digits)
-    return None if _are_codes(digits, values) else Parsed(values, remarks, proves)
+    return None if values is None or _are_codes(digits, values) else Parsed(values, remarks, proves)
 
 
 def as_whole(values: Cells) -> Cells:
@@ -114,11 +129,12 @@ def _cast(cells: Cells) -> Cells | None:
 
 def _are_codes(cells: Cells, values: Cells) -> bool:
     """Whether the cells have leading zeros, or more digits than a number keeps."""
-    padded = cells.filter(pc.and_(pc.starts_with(cells, "0"), pc.greater_equal(values, 1)))
-    if any_of(matches(padded, r"0[\dxX].*")):
+    zero_first = cells.filter(pc.and_(pc.greater(cells, "0/"), pc.less(cells, "1")))  # Not 0.5.
+    if any_of(matches(zero_first, r"0[\dxX].*")):
         return True
     return (
         pa.types.is_floating(values.type)
+        and not any_of(pc.match_substring(sample(cells), "."))
         and (pc.max(pc.abs(values)).as_py() or 0) > _EXACT_WHOLE
         and count_of(matches(cells, r"[+-]?\d+")) == filled(cells)
     )

@@ -79,7 +79,7 @@ def _converted(name: str, stored: Cells) -> tuple[Column, Remark | None]:
         zoned = getattr(kind, "tz", None) is not None
         return Column(name, cells.cast(TIMESTAMP, safe=False)), IN_UTC if zoned else None
     texts = [_as_text(value) for value in cells.to_pylist()]
-    return Column(name, pa.array(texts, pa.string()), "text"), _AS_TEXT
+    return Column(name, pa.chunked_array([texts], pa.string()), "text"), _AS_TEXT
 
 
 def _as_text(value: object) -> str | None:

@@ -30,6 +30,7 @@ _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "bzip2": (rb"BZh\d1AY&SY", bz2.open),
     "xz": (rb"\xfd7zXZ", lzma.open),
 }
+_EMPTY_ZIP = b"PK\x05\x06"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|readme|licen[cs]e)|(/|names(\.txt)?|\.md|\.pdf)$", re.I)
 _BLOCK = 2**20
@@ -59,7 +60,7 @@ def _unpacked(file: IO[bytes], max_bytes: int | None, account: Account) -> IO[by
             account.how["Packed as"] = name
             stream: IO[bytes] = unpack(file)
             return stream
-    if not start.startswith(ZIP):
+    if not start.startswith((ZIP, _EMPTY_ZIP)):
         return file
     archive = zipfile.ZipFile(file)
     if _WORKBOOK_PARTS.intersection(archive.namelist()):
@@ -123,4 +124,7 @@ def _survey_rows(stream: IO[bytes], max_bytes: int | None) -> None:
 
 
 def count_line_ends(content: bytes) -> int:
-    return content.count(b"\n") or content.count(b"\r")
+    codes = np.frombuffer(content, np.uint8)
+    end = ord("\n" if b"\n" in content else "\r")
+    starts = range(0, len(codes), _BLOCK)
+    return sum(int(np.count_nonzero(codes[start : start + _BLOCK] == end)) for start in starts)

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rarelab.arrays import Ints
 from rarelab.data.limits import MAX_CLASSES
 from rarelab.data.reading.account import Remark, excerpt
 from rarelab.data.reading.cells import Cells, Parsed, count_of, filled, matches, trimmed
@@ -15,9 +16,8 @@ _CODE = r"\S*(\d\S*\pL|\pL\S*\d|\p{Ll}\p{Lu})\S*"
 """One word that mixes letters with digits, or small letters with capitals."""
 
 
-def tidy_text(cells: Cells) -> Parsed:
-    """Merge values that differ only in padding, Unicode form or case into the commonest."""
-    raw, counts = pc.value_counts(cells.drop_null()).flatten()
+def tidy_text(raw: Cells, counts: Ints) -> Parsed:
+    """For each distinct value, the commonest that differs only in padding, Unicode form or case."""
     spellings = _composed(trimmed(raw))
     remarks = []
     if not spellings.equals(raw) and pc.count_distinct(spellings).as_py() < filled(spellings):
@@ -28,7 +28,7 @@ def tidy_text(cells: Cells) -> Parsed:
         commonest = _commonest(spellings, keys, counts)
         changed = pc.not_equal(spellings, commonest)
         old, new = (part.filter(changed)[:_EXAMPLES].to_pylist() for part in (spellings, commonest))
-        if _case_matters(spellings, keys, filled(cells)):
+        if _case_matters(spellings, keys, int(counts.sum())):
             sentence = "Codes that differ only in case were kept apart in {columns}: {examples}."
             pairs = [f"{excerpt(a)} from {excerpt(b)}" for a, b in zip(old, new, strict=True)]
         else:
@@ -36,9 +36,7 @@ def tidy_text(cells: Cells) -> Parsed:
             pairs = [f"{excerpt(a)} into {excerpt(b)}" for a, b in zip(old, new, strict=True)]
             spellings = commonest
         remarks.append(Remark(sentence, pairs))
-    if not spellings.equals(raw):
-        cells = spellings.take(pc.index_in(cells, raw))
-    return Parsed(cells, remarks)
+    return Parsed(spellings, remarks)
 
 
 def compose(text: str) -> str:
@@ -52,7 +50,7 @@ def _composed(spellings: Cells) -> Cells:
     return pc.replace_with_mask(spellings, affected, pa.array(composed, spellings.type))
 
 
-def _commonest(spellings: Cells, keys: Cells, counts: Cells) -> Cells:
+def _commonest(spellings: Cells, keys: Cells, counts: Ints) -> Cells:
     """For each spelling, the commonest with its key. Ties do not depend on the order of rows."""
     frame: pd.DataFrame = pa.table({"key": keys, "text": spellings, "rows": counts}).to_pandas()
     totals = frame.groupby(["key", "text"])["rows"].sum().reset_index()

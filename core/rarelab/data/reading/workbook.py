@@ -23,6 +23,7 @@ from python_calamine import (
 from rarelab.data import limits
 from rarelab.data.reading.account import Account, excerpt
 from rarelab.data.reading.body import tidy_body
+from rarelab.data.reading.cells import NEVER_VALUES
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.header import HEAD_ROWS, Row, find_layout
 from rarelab.data.reading.options import ReadOptions
@@ -115,7 +116,7 @@ def _column(name: str, cells: Sequence[Any], decimal: str | None) -> Column:
     if kinds == {bool}:
         return Column(name, pa.array(texts, pa.string()), "bool")
     typed = [cell for cell in cells if isinstance(cell, str)] if str in kinds else []
-    if not any(re.search(r"\d", cell) for cell in set(typed)):
+    if not any(re.search(r"\d", cell) for cell in set(typed).difference(NEVER_VALUES)):
         return Column(
             name, pa.array(texts, pa.string()), "number" if kinds & {int, float} else None
         )
