@@ -1,4 +1,4 @@
-"""What each column is for, and the guesses made when the user has not said."""
+"""What a column can be for."""
 
 from enum import StrEnum
 
@@ -8,6 +8,9 @@ from rarelab.arrays import Floats
 
 DISCRETE_LEVELS = 10
 """A column of numbers is discrete with at most this many values, if they repeat."""
+
+PROVENANCE_PREFIX = "rarelab_"
+"""Columns that Rarelab adds to its output. They reveal the label, so they load as ignored."""
 
 
 class Role(StrEnum):
@@ -19,6 +22,10 @@ class Role(StrEnum):
     CONSTANT = "constant"
     IGNORED = "ignored"
     TARGET = "target"
+
+
+INPUT_ROLES = (Role.NUMERIC, Role.DISCRETE, Role.CATEGORICAL, Role.DATE)
+"""The roles of the columns that samplers and models see."""
 
 
 def discrete_levels(values: Floats) -> Floats | None:
