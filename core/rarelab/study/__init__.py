@@ -1,0 +1,1 @@
+"""Recipes, splits, findings and the studies built from them."""

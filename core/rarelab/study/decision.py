@@ -1,0 +1,57 @@
+"""A threshold and a calibration, learnt on out-of-fold training scores and judged on test rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rarelab.arrays import Floats
+from rarelab.metrics import (
+    Calibration,
+    ChosenThreshold,
+    ConfusionMatrix,
+    Sweep,
+    ThresholdRule,
+    brier,
+    choose_threshold,
+    fit_calibration,
+)
+from rarelab.study.fitting import Scored
+
+INNER_FOLDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    rule: ThresholdRule
+    out_of_fold: Scored
+    test: Scored
+
+    @cached_property
+    def chosen(self) -> ChosenThreshold:
+        return choose_threshold(self.rule, self.out_of_fold.sweep, cases=len(self.test.rows))
+
+    @property
+    def threshold(self) -> float:
+        return self.chosen.threshold
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        """The test rows, at the real prevalence if the rule gives one."""
+        return self.test.sweep.at_prevalence(self.rule.prevalence)
+
+    @property
+    def matrix(self) -> ConfusionMatrix:
+        return self.sweep.at(self.threshold)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        fitted = fit_calibration(self.out_of_fold.is_positive, self.out_of_fold.scores)
+        return fitted.at_prevalence(self.rule.prevalence)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """Of the test rows."""
+        return self.calibration(self.test.scores)
+
+    @property
+    def brier(self) -> float:
+        return brier(self.test.is_positive, self.probabilities, self.rule.prevalence)

@@ -1,0 +1,35 @@
+"""A small cache that threads share without repeating each other's work."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Memo:
+    """Keeps the most recently used results of each stage."""
+
+    def __init__(self, entries: int) -> None:
+        self._entries = entries
+        self._stages: dict[str, OrderedDict[Hashable, Future[Any]]] = defaultdict(OrderedDict)
+        self._lock = threading.Lock()
+
+    def get(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
+        mine: Future[T] = Future()
+        with self._lock:
+            results = self._stages[stage]
+            future: Future[T] = results.setdefault(key, mine)
+            results.move_to_end(key)
+            if len(results) > self._entries:
+                results.popitem(last=False)
+        if future is mine:
+            try:
+                mine.set_result(compute())
+            except BaseException as error:
+                with self._lock:
+                    results.pop(key, None)
+                mine.set_exception(error)
+        return future.result()
