@@ -1,0 +1,1 @@
+"""What leaves Rarelab: tables, reports and scripts."""
