@@ -1,0 +1,5 @@
+import sys
+
+from rarelab.cli import main
+
+sys.exit(main())
