@@ -1,0 +1,156 @@
+"""The Playground's two scatter plots, and the story of a selected point."""
+
+import random
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages import _state, _widgets
+from pages._text import caption, escape, paragraph
+from rarelab.arrays import Floats
+from rarelab.plots import scatter
+from rarelab.plots.style import Trace
+from rarelab.study.experiment import Experiment
+from rarelab.study.lab import Lab, fit_key, sample_key, split_key
+from rarelab.study.plane import Plane, has_surface, projection, surface, two_columns
+from rarelab.study.provenance import Change, Pick
+from rarelab.study.recipe import Recipe
+
+_PROJECTION = "Projection"
+_COLUMNS = "Two columns"
+
+
+@dataclass
+class View:
+    """Both plots on screen, waiting for the model's surface if they are to have one."""
+
+    plane: Plane
+    sides: list[scatter.Scatter]
+    slots: list[DeltaGenerator]
+    marks: list[Trace]
+    has_surface: bool
+
+    def draw(self, surfaces: list[Floats] | None = None) -> None:
+        """Drawn again with the surfaces, the plots need keys of their own."""
+        stage = "plain" if surfaces is None else "shaded"
+        before, after = surfaces or (None, None)
+        with self.slots[0]:
+            figure = scatter.draw(self.sides[0], self.plane, before)
+            _widgets.chart(figure, f"before_{stage}", "The training rows before resampling")
+        with self.slots[1]:
+            key = f"after_{stage}"
+            _widgets.chart(
+                scatter.draw(self.sides[1], self.plane, after, self.marks),
+                key,
+                "The training rows after resampling",
+                on_select=partial(_selected, key),
+                selection_mode="points",
+            )
+
+
+def axes_control(lab: Lab, recipe: Recipe) -> tuple[str, str] | None:
+    """The two columns to draw, or ``None`` for a projection."""
+    names = list(lab.dataset(recipe).X.columns)
+    if len(names) <= 2:
+        return (names[0], names[-1]) if names else None
+    kept = _state.bench().kept
+    if not set(kept.get("axes", ["", ""])) <= set(names):
+        kept["axes"] = names[:2]
+    view, axes = kept.get("view", _PROJECTION), kept["axes"]
+    if view == _COLUMNS:
+        for place, label in enumerate(("Across", "Up")):
+            change = partial(axes.__setitem__, place)
+            _widgets.choose(
+                label,
+                f"axis_{place}",
+                names,
+                axes[place],
+                change,
+                width=170,
+                label_visibility="collapsed",
+            )
+    st.segmented_control(
+        "View",
+        [_PROJECTION, _COLUMNS],
+        required=True,
+        label_visibility="collapsed",
+        **_widgets.bound("view", view, partial(kept.__setitem__, "view")),
+    )
+    return (axes[0], axes[1]) if view == _COLUMNS else None
+
+
+def lay_out(lab: Lab, recipe: Recipe, change: Change, axes: tuple[str, str] | None) -> View:
+    rows, key = lab.training(recipe), (split_key(recipe), axes)
+    plane = lab.remember(
+        "plane", key, lambda: two_columns(rows, *axes) if axes else projection(rows)
+    )
+    sides = [
+        lab.remember("before", key, lambda: scatter.before(change, plane)),
+        lab.remember("after", (key, recipe.method), lambda: scatter.after(change, plane)),
+    ]
+    shaded = has_surface(rows)
+    owner, pick = _state.bench().kept.get("pick", (None, None))
+    story = change.story(pick) if pick and owner == sample_key(recipe) else None
+    left, right = st.columns(2)
+    with left, st.card("Before"):
+        slots = [st.container(height=372, border=False).empty()]
+        shading = "Orange ground is where the model scores high." if shaded else ""
+        caption(
+            f"Training rows: {change.sizes(change.before)}.", shading, plane.note, sides[0].note
+        )
+    card = right.card(escape(f"After {recipe.method_title}") if not recipe.is_baseline else "After")
+    with card:
+        slots.append(st.container(height=372, border=False).empty())
+        deed = f"{recipe.method_title} {change.summary}, leaving {change.sizes(change.after)}."
+        picks = change.picks()
+        caption(deed, sides[1].note, "Click a point to see where it came from." if picks else "")
+    if picks:
+        card.header_extras.button(
+            "Explain a row",
+            icon=":material/search:",
+            on_click=lambda: _pick(random.choice(picks)),
+            type="tertiary",
+        )
+    with st.container():
+        if story is not None:
+            told = st.card(
+                "Why was this row removed?" if pick.removed else "Where is this row from?"
+            )
+            told.header_extras.button(
+                "Close", icon=":material/close:", on_click=partial(_pick, None), type="tertiary"
+            )
+            with told:
+                paragraph(story.text)
+                st.dataframe(story.table, alt="The selected row and the rows behind it")
+    marks = [] if story is None else scatter.marks(story, change, plane)
+    return View(plane, sides, slots, marks, shaded)
+
+
+def fit(
+    lab: Lab, recipe: Recipe, view: View, on_training: bool
+) -> tuple[Experiment, list[Floats] | None]:
+    """Both models' results and, where they can be drawn, their scores under each plot."""
+    dataset, experiment = lab.dataset(recipe), lab.experiment(recipe, on_training)
+
+    def under(side: Recipe) -> Floats:
+        classes, positive = len(dataset.classes), dataset.positive_code
+        return lab.remember(
+            "surface",
+            fit_key(side),
+            lambda: surface(lab.model(side), view.plane, classes, positive),
+        )
+
+    return experiment, [under(recipe.baseline), under(recipe)] if view.has_surface else None
+
+
+def _selected(key: str) -> None:
+    points = st.session_state[key].selection.points
+    if points:
+        _pick(scatter.picked(points[-1]))
+
+
+def _pick(pick: Pick | None) -> None:
+    here = _state.bench()
+    here.kept["pick"] = sample_key(here.recipe), pick

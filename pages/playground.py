@@ -1,0 +1,80 @@
+"""The home page: one method on one table, before and after."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages import _controls, _findings, _results, _scatters, _state, _widgets
+from pages._text import caption, escape, notes
+from rarelab.data.examples import Example
+from rarelab.export.files import FORMATS, to_bytes
+from rarelab.export.tables import resampled_table
+from rarelab.metrics import ThresholdRule
+from rarelab.params import params_of
+from rarelab.wording import count, quoted
+
+_controls.sidebar()
+here = _state.bench()
+lab, recipe, kept = here.lab, here.recipe, here.kept
+dataset = lab.dataset(recipe)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(gap=None):
+        subject = "resampling" if recipe.is_baseline else recipe.method_title
+        st.title(escape(f"What changes with {subject}?"), anchor=False)
+        about = f"{count(len(dataset.y), 'row')} and {count(dataset.X.shape[1], 'input')}."
+        caption(
+            f"{lab.table.name}:",
+            here.source.summary if isinstance(here.source, Example) else about,
+            f"The imbalance ratio is {dataset.imbalance_ratio:,.4g}.",
+        )
+    axes = _scatters.axes_control(lab, recipe)
+_findings.leak_warning()
+
+with st.container(), st.spinner("Resampling"):
+    change = _state.compute("sample", partial(lab.change, recipe))
+view = _scatters.lay_out(lab, recipe, change, axes)
+with st.container():
+    notes(change.sample.notes)
+
+on_training = kept.get("on_training", False)
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    st.header("Did it help?", anchor=False, width="content")
+    _widgets.setting("threshold", params_of(ThresholdRule)["threshold"], recipe.decision.threshold)
+    st.toggle(
+        "Training rows",
+        help="Score the rows that the model learnt from, to see how much it overfits.",
+        **_widgets.bound("on_training", on_training, partial(kept.__setitem__, "on_training")),
+    )
+
+fitting = _state.start("fit", partial(_scatters.fit, lab, recipe, view, on_training))
+if not (view.has_surface and _state.is_ready(fitting, 0.15)):
+    view.draw()
+with st.skeleton(height=480):
+    experiment, surfaces = _state.finish(fitting)
+    if surfaces is not None:
+        view.draw(surfaces)
+    threshold, scored = recipe.decision.threshold, experiment.method
+    with st.container():
+        _results.headline(experiment, threshold)
+        judged = f"{len(scored.rows):,} {'training' if on_training else 'test'} rows"
+        caption(
+            f"{recipe.model_title} on {judged}, {scored.sweep.positives:,} of them",
+            f"{quoted(dataset.positive)}.",
+            "The model learnt from these rows, so the figures flatter it."
+            if on_training
+            else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
+        )
+        _results.curve_cards(experiment, threshold)
+        _results.matrix_cards(experiment, threshold)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.download_button(
+        "Download the resampled training rows",
+        lambda: to_bytes(resampled_table(change)),
+        f"resampled-{recipe.method.name}.csv",
+        FORMATS["csv"],
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    caption("Each row is marked original, copy or synthetic. The test rows are not included.")
