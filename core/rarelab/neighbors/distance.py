@@ -41,6 +41,7 @@ class Distance:
                 "Set metric to auto or gower."
             )
         self.gower = metric == "gower" or not plain
+        spread: Floats
         if self.gower:
             low, high = self.limits
             spread = np.nan_to_num(high - low)
@@ -105,7 +106,7 @@ class Distance:
         unequal = own != theirs
         np.abs(steps, out=steps)
         if not self.has_gaps:
-            return (_total(steps) + _total(unequal)) / self.columns
+            return np.asarray((_total(steps) + _total(unequal)) / self.columns)
         both = (own >= 0) & (theirs >= 0)
         shared = _total(both) + _total(steps == steps)
         total = _total(np.fmax(steps, 0, out=steps)) + _total(unequal & both)

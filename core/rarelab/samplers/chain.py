@@ -102,7 +102,7 @@ def _traced(earlier: Resampled, later: Resampled) -> Resampled:
     later_partner = np.where(later.partner < 0, -1, earlier.source[later.partner])
     was_original = earlier.origin[later.removed] == Origin.ORIGINAL
     notes = [*earlier.notes, *later.notes]
-    if dropped := np.count_nonzero(~was_original):
+    if dropped := int(np.count_nonzero(~was_original)):
         notes.append(f"The second step removed {count(dropped, 'row')} that the first had added.")
     return Resampled(
         X=later.X,
@@ -125,7 +125,7 @@ def _why_removed(earlier: Resampled, later: Resampled, position: int) -> Removal
     # Kept rows come first and in order, so a row moves up by the number removed before it.
     removal = later.why_removed(position - int(np.searchsorted(earlier.removed, position)))
     reason = removal.reason
-    if added := np.count_nonzero(earlier.origin[removal.neighbours] != Origin.ORIGINAL):
+    if added := int(np.count_nonzero(earlier.origin[removal.neighbours] != Origin.ORIGINAL)):
         reason += f" That counts {count(added, 'new row')}; a new row is shown by its source."
     return Removal(reason, earlier.source[removal.neighbours])
 

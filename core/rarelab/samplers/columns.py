@@ -93,9 +93,9 @@ def _from_times(column: pd.Series) -> Numeric:
     start = times.min()
     if pd.isna(start):
         return Numeric(np.full(len(times), np.nan), lambda values: times[:1].repeat(len(values)))
-    elapsed = (times - start).to_numpy()
+    elapsed: NDArray[Any] = (times - start).to_numpy()
     units = (np.timedelta64(1, unit) for unit in ("D", "s", times.unit))
-    unit = next(unit for unit in units if not (elapsed[~times.isna()] % unit).any())
+    unit = next(unit for unit in units if not (elapsed[~np.isnat(elapsed)] % unit).any())
 
     def restore(values: NDArray[Any]) -> Any:
         steps = pd.TimedeltaIndex(np.nan_to_num(values).astype(np.int64) * unit)

@@ -55,7 +55,8 @@ class ENN(Cleaner):
     def _clean(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
         space, open_classes = self._space(rows), cleanable(rows)
         most = _usable_neighbours(self.k, rows, plan)
-        round_of, sizes = np.full(len(rows), np.iinfo(np.int32).max, dtype=np.int32), []
+        round_of = np.full(len(rows), np.iinfo(np.int32).max, dtype=np.int32)
+        sizes: list[int] = []
         settled = 0
         for k in self._rounds(most):
             among = np.flatnonzero(plan.keep)

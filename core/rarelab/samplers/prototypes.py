@@ -114,7 +114,7 @@ def _most_central(points: Floats, cluster: Ints) -> Ints:
     for column in points.T:
         away += (column - _means(column, cluster)[cluster]) ** 2
     sizes = np.bincount(cluster)
-    return np.lexsort((away, cluster))[np.cumsum(sizes) - sizes]
+    return np.asarray(np.lexsort((away, cluster))[np.cumsum(sizes) - sizes])
 
 
 def _write_centres(

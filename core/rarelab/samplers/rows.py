@@ -106,7 +106,7 @@ def _one_label_per_row(y: Any, rows: int) -> Any:
         labels = y
     else:
         labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
-        labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
+        labels = labels[:, 0] if labels.ndim == 2 and labels.shape[1] == 1 else labels
     if labels.ndim != 1:
         raise RarelabError(f"y must be one column of labels, but its shape is {labels.shape}.")
     if len(labels) != rows:
@@ -125,7 +125,7 @@ def _classes(labels: Any) -> tuple[Ints, Ints]:
             codes = as_codes(pd.Series(labels).infer_objects())
         except TypeError:
             raise RarelabError("y must hold one label for each row, such as text.") from None
-    if missing := np.count_nonzero(codes < 0):
+    if missing := int(np.count_nonzero(codes < 0)):
         raise RarelabError(f"y has {count(missing, 'missing label')}. Leave those rows out.")
     counts = np.bincount(codes)
     seen = counts > 0

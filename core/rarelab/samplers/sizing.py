@@ -113,7 +113,7 @@ def evenly(number: int, seeds: int, rng: np.random.Generator) -> Ints:
 def in_proportion(number: int, weights: Floats, rng: np.random.Generator) -> Ints:
     """Share out exactly ``number`` rows by largest remainders, ties drawn at random."""
     exact = number * weights / weights.sum()
-    shares = np.floor(exact).astype(np.intp)
+    shares: Ints = np.floor(exact).astype(np.intp)
     order = np.lexsort((rng.random(len(weights)), shares - exact))
     shares[order[: number - shares.sum()]] += 1
     return shares

@@ -30,7 +30,7 @@ class Parents:
 
     @property
     def partner(self) -> Ints:
-        return self.neighbours.take(self.seed * self.neighbours.shape[1] + self.choice)
+        return self.neighbours.ravel()[self.seed * self.neighbours.shape[1] + self.choice]
 
 
 def draw_gaps(rows: int, values: Values, box: bool, rng: np.random.Generator) -> Floats:
@@ -84,4 +84,4 @@ def most_common(
     ties = np.bincount(owner[leads], minlength=groups)
     first = np.where(ties > 0, np.cumsum(ties) - ties, -1)
     pick = first[wanted] + (rng.random(len(wanted)) * ties[wanted]).astype(np.intp)
-    return np.append(code[leads], -1)[pick]
+    return np.asarray(np.append(code[leads], -1)[pick])

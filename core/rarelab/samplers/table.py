@@ -173,7 +173,7 @@ def _two_dimensional(X: Any) -> Any:
             raise RarelabError("The rows of X have different lengths.")
         X = pd.DataFrame(list(X))
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     data = X.copy(deep=False) if isinstance(X, pd.DataFrame) else np.asarray(X)
     if data.ndim != 2:
         raise RarelabError(
