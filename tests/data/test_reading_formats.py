@@ -177,6 +177,14 @@ def test_faults_are_named(content, cause):
         load_table(content)
 
 
+@pytest.mark.parametrize("write", [xlsx, xls])
+def test_a_workbook_cut_anywhere_is_refused(write):
+    content = write({"Data": DATA * 50})
+    for length in range(8, len(content) - 600, 301):
+        with pytest.raises(RarelabError, match="cut short"):
+            load_table(content[:length])
+
+
 LONG_TEXT = "x" * 30_000
 
 

@@ -91,6 +91,12 @@ def test_harmless_differences_change_nothing(text):
         (",colour\n0,red\n1,blue\n", ["column_1", "colour"], 2),
         ("land,2019,2020\nPeru,1.5,2.5\nChad,3.5,4\n", ["land", "2019", "2020"], 2),
         ("0,1,2\n0.5,1.5,0\n2.5,0.5,1\n", ["0", "1", "2"], 2),
+        (
+            "id,Size,,label\n,high,wide,\n1,2,3,a\n2,3,5,b\n3,1,1,a\n",
+            ["id", "high", "wide", "label"],
+            3,
+        ),
+        ("10,20,30,40,50,60,y\n" + "3,1,4,1,5,9,a\n" * 2, [*map(str, range(10, 70, 10)), "y"], 2),
         ("0,1,target\n5,1,0\n2,7,1\n", ["0", "1", "target"], 2),
         ("a,a,a_2,\n1,2,3,4\n5,6,7,8\n", ["a", "a_3", "a_2", "column_4"], 2),
         ('"a" "b"\n"1" 5.5 x\n"2" 6.5 y\n', ["column_1", "a", "b"], 2),

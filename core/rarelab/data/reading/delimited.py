@@ -18,7 +18,7 @@ from rarelab.data.reading.body import tidy_body
 from rarelab.data.reading.cells import Cells
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.dialect import Dialect, find_dialect
-from rarelab.data.reading.header import HEAD_ROWS, Row, find_layout
+from rarelab.data.reading.header import HEAD_ROWS, NO_ROWS, Row, find_layout
 from rarelab.data.reading.numbers import plain_decimals
 from rarelab.data.reading.options import DECIMALS, SEPARATORS, ReadOptions
 from rarelab.data.reading.ragged import extent, fit_rows
@@ -92,6 +92,8 @@ def split_cells(
         fit_rows(rows, width, content.endswith((b"\n", b"\r")), account)
     )
     with rewritten.detach() as buffer:
+        if not buffer.tell():
+            raise RarelabError(NO_ROWS)
         buffer.seek(0)
         return list(_parse(buffer.read(), 0, Dialect("comma"), width, _ALL_TEXT).columns)
 

@@ -18,6 +18,7 @@ NO_ROWS = "The file has no rows of data."
 
 _KINDS = {"date": re.compile(DATE), "number": re.compile(NUMBER)}
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|[KsN]|rpm|units?|count|years?|days?|[-=:]+")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 class Row(NamedTuple):
@@ -47,6 +48,8 @@ def find_layout(head: list[Row], header_row: int | None, account: Account) -> La
     header: int | None
     if header_row is None:
         header, start = _Head(rows).guess()
+        if header is not None:
+            _complete_names(rows[:start], header, account)
     elif header_row == 0:
         header, start = None, 0
     else:
@@ -62,6 +65,18 @@ def find_layout(head: list[Row], header_row: int | None, account: Account) -> La
     account.left_out("between the names and the data", [r.cells for r in rows[above + 1 : start]])
     account.how["Header"] = "none" if header is None else f"line {rows[header].line:,}"
     return Layout(None if header is None else rows[header].cells, rows[start].line)
+
+
+def _complete_names(rows: list[Row], header: int, account: Account) -> None:
+    """Join a header that is spread over two rows, as merged cells leave it."""
+    top = min(header, len(rows) - 2)
+    if top < 0 or rows[top + 1].line != rows[top].line + 1:
+        return
+    upper, lower = rows[top].cells, rows[top + 1].cells
+    joined = [below or above for above, below in zip(upper, lower, strict=False)]
+    if len(upper) == len(lower) and all(joined) and not all(upper) and not all(lower):
+        rows[header].cells[:] = joined
+        account.notes.append("The names were put together from two header rows.")
 
 
 class _Head:
@@ -86,11 +101,13 @@ class _Head:
         candidates: list[int] = []
         start = 0
         for start in range(len(self.rows)):
-            if self._is_title(start):
+            is_title = self._is_title(start)
+            if is_title and not (candidates and self._tally(start)[1] > 1):
                 continue
-            if not self._holds_names(start, candidates):
+            if self._holds_names(start, candidates):
+                candidates.append(start)
+            elif not is_title:
                 break
-            candidates.append(start)
         if candidates:
             # Units repeat and group names leave gaps. Of equals, the nearest to the data wins.
             named = [i for i in candidates if not self.is_units(i)] or candidates
@@ -165,18 +182,24 @@ class _Head:
         return sum(again) > len(again) / 2
 
     def _counts_up(self, index: int) -> bool:
-        """Whether the row's numbers are names: years in order, or 0, 1, 2 as programs write."""
-        places = [place for place in self.kinds if place < len(self.rows[index])]
-        cells = [self.rows[index][place] for place in places if self.rows[index][place]]
-        if len(cells) < 2 or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells):
+        """Whether the row's numbers are names: years, wavelengths, or 0, 1, 2 as programs write."""
+        own, *below = (
+            [row[place] for place in self.kinds if place < len(row) and row[place]]
+            for row in self.rows[index:]
+        )
+        if not below or not _evenly_rising(own) or _evenly_rising(below[0]):
             return False
-        start = int(cells[0])
-        if [int(cell) for cell in cells] != list(range(start, start + len(cells))):
-            return False
-        below = [row[p] for row in self.rows[index + 1 :] for p in places if p < len(row)]
-        if start >= 1900:
-            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[: len(cells)])
-        return start <= 1 and (len(cells) >= 6 or sum("." in c for c in below) > len(below) / 2)
+        if all(map(_YEAR.fullmatch, own)):
+            return not any(map(_YEAR.fullmatch, below[0]))
+        over_decimals = all("." in cell for cell in below[0][:2])
+        return len(own) >= 6 or (own[:2] == ["0", "1"] and over_decimals)
+
+
+def _evenly_rising(cells: list[str]) -> bool:
+    if not all(re.fullmatch("[0-9]{1,6}", cell) for cell in cells):
+        return False
+    steps = {int(after) - int(before) for before, after in itertools.pairwise(cells)}
+    return len(steps) == 1 and steps.pop() > 0
 
 
 def _fill(cells: list[str]) -> int:

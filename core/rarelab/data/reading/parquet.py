@@ -13,7 +13,7 @@ from rarelab.data.reading.cells import Cells, blank_where
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.dates import IN_UTC, TIMESTAMP
 from rarelab.data.reading.header import NO_ROWS
-from rarelab.data.reading.source import UNPACKED
+from rarelab.data.reading.source import UNPACKED, refusing_damage
 from rarelab.errors import RarelabError
 
 _BATCH_ROWS = 8192
@@ -22,12 +22,9 @@ _AS_TEXT = Remark("Values that are not plain numbers or dates were read as text 
 
 def read_parquet(content: bytes, max_bytes: int | None, account: Account) -> list[Column]:
     account.how["Format"] = "Parquet"
-    try:
+    with refusing_damage("The Parquet file"):
         table = _read(pq.ParquetFile(pa.BufferReader(content)), max_bytes)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as error:
-        raise RarelabError(
-            "The Parquet file is cut short or damaged. Save or download it again."
-        ) from error
+        table.validate(full=True)
     columns, remarks = [], []
     for name, cells in zip(table.column_names, table.columns, strict=True):
         column, remark = _converted(name, cells)

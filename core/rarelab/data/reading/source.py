@@ -6,9 +6,8 @@ import io
 import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -23,7 +22,6 @@ ZIP = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 PARQUET = b"PAR1\x15"
 UNPACKED = "Unpacked, the file"
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError)
 
 _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
@@ -41,16 +39,24 @@ _SPARE_LINES = 100
 def read_content(file: IO[bytes], max_bytes: int | None, account: Account) -> bytes:
     """All the bytes of a file, or of the one table packed in it."""
     limits.check_size(file.seek(0, io.SEEK_END), max_bytes)
+    with refusing_damage("The packed file"), _unpacked(file, max_bytes, account) as stream:
+        _survey(stream, max_bytes)
+        stream.seek(0)
+        return stream.read()
+
+
+@contextmanager
+def refusing_damage(what: str) -> Iterator[None]:
+    """Turn a library's failure to decode a file into a message.
+
+    Damaged bytes surface as almost any error, and as a panic from code written in Rust.
+    """
     try:
-        with ExitStack() as stack:
-            stream = stack.enter_context(_unpacked(file, max_bytes, account))
-            _survey(stream, max_bytes)
-            stream.seek(0)
-            return stream.read()
-    except DAMAGE as error:
-        raise RarelabError(
-            "The file is cut short or damaged, so it cannot be unpacked. Save or download it again."
-        ) from error
+        yield
+    except (RarelabError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        raise RarelabError(f"{what} is cut short or damaged. Save or download it again.") from error
 
 
 def _unpacked(file: IO[bytes], max_bytes: int | None, account: Account) -> IO[bytes]:

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 
 import pyarrow as pa
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -27,7 +26,7 @@ from rarelab.data.reading.cells import NEVER_VALUES
 from rarelab.data.reading.columns import Column
 from rarelab.data.reading.header import HEAD_ROWS, Row, find_layout
 from rarelab.data.reading.options import ReadOptions
-from rarelab.data.reading.source import DAMAGE, UNPACKED, ZIP
+from rarelab.data.reading.source import UNPACKED, ZIP, refusing_damage
 from rarelab.errors import RarelabError
 from rarelab.wording import listed
 
@@ -43,16 +42,14 @@ def read_workbook(
 ) -> tuple[list[Column], tuple[str, ...], str]:
     """The columns of the chosen sheet, the names of all sheets, and the name of the chosen one."""
     account.how["Format"] = "Excel workbook"
-    try:
+    with refusing_damage("The workbook"):
         if content.startswith(ZIP):
             _check_limits(zipfile.ZipFile(io.BytesIO(content)), options.sheet, max_bytes)
-        sheets, sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet)
-    except PasswordError:
-        raise RarelabError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, ElementTree.ParseError, KeyError, *DAMAGE) as error:
-        raise RarelabError(
-            "The file is not a workbook, or is cut short or damaged. Save or download it again."
-        ) from error
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        except PasswordError:
+            raise RarelabError("The workbook has a password. Save a copy without one.") from None
+        sheets, sheet = _choose(book, options.sheet)
     account.how["Sheet"] = sheet.name
     if sheet.start is None:
         raise RarelabError(f"The sheet {excerpt(sheet.name)} is empty.")
