@@ -4,6 +4,7 @@ import dataclasses
 from typing import NamedTuple
 
 from rarelab.errors import RarelabError
+from rarelab.metrics.sweep import ABOVE_EVERY_SCORE
 from rarelab.params import Param, check_params, declare
 
 
@@ -72,7 +73,14 @@ def _share(label: str, meaning: str, step: float) -> Param:
     return Param(label, meaning, float, 0, 1, (0, 1, step))
 
 
-_THRESHOLD = _share("Threshold", "A row is flagged when its score is at or above this.", 0.01)
+_THRESHOLD = Param(
+    "Threshold",
+    "A row is flagged when its score is at or above this.",
+    float,
+    0,
+    ABOVE_EVERY_SCORE,
+    (0, 1, 0.01),
+)
 _RECALL = _share("Required recall", "The share of positive cases that must be found.", 0.01)
 _PRECISION = _share("Required precision", "The share of flagged cases that must be right.", 0.01)
 _TOP_SHARE = _share("Share to review", "The share of all cases that can be reviewed.", 0.005)

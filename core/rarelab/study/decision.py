@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rarelab.arrays import Floats
+from rarelab.errors import RarelabError
 from rarelab.metrics import (
     Calibration,
     ChosenThreshold,
@@ -22,16 +23,17 @@ INNER_FOLDS = 3
 @dataclass(frozen=True, eq=False)
 class Decision:
     rule: ThresholdRule
-    out_of_fold: Scored
+    out_of_fold: Scored | None
+    """A fixed threshold can be judged without it. Any other rule, and probabilities, cannot."""
     test: Scored
 
     @cached_property
     def chosen(self) -> ChosenThreshold:
-        return choose_threshold(self.rule, self.out_of_fold.sweep, cases=len(self.test.rows))
+        return choose_threshold(self.rule, self._training.sweep, cases=len(self.test.rows))
 
     @property
     def threshold(self) -> float:
-        return self.chosen.threshold
+        return self.rule.threshold if self.rule.rule == "fixed" else self.chosen.threshold
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -44,7 +46,7 @@ class Decision:
 
     @cached_property
     def calibration(self) -> Calibration:
-        fitted = fit_calibration(self.out_of_fold.is_positive, self.out_of_fold.scores)
+        fitted = fit_calibration(self._training.is_positive, self._training.scores)
         return fitted.at_prevalence(self.rule.prevalence)
 
     @cached_property
@@ -55,3 +57,9 @@ class Decision:
     @property
     def brier(self) -> float:
         return brier(self.test.is_positive, self.probabilities, self.rule.prevalence)
+
+    @property
+    def _training(self) -> Scored:
+        if self.out_of_fold is None:
+            raise RarelabError("Rules and probabilities need out-of-fold scores of training rows.")
+        return self.out_of_fold
