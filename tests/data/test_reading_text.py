@@ -117,6 +117,40 @@ def test_names_and_rows(text, names, rows):
     assert (list(frame), len(frame)) == (names, rows)
 
 
+@pytest.mark.parametrize("place", [1000, 2000])
+@pytest.mark.parametrize(
+    ("line", "added", "noted"),
+    [
+        ("Kim,2.5,4\n", 1, "line {}"),
+        ("Kim,n/a,4,no\n", 1, "n/a"),
+        ("# checked\n", 0, "checked"),
+        ('"Lee\nKim",2.5,4,no\n', 1, ""),
+    ],
+)
+def test_an_odd_line_far_down_a_long_file(place, line, added, noted):
+    table = load(HEADER + BODY * place + line + BODY * (2000 - place))
+    assert table.frame.shape == (8000 + added, 4)
+    assert table.frame["amount"].dtype == "float64"
+    assert noted.format(f"{4 * place + 2:,}") in " ".join(table.notes)
+
+
+@pytest.mark.parametrize("place", [1000, 2000])
+@pytest.mark.parametrize("line", ['Kim,2.5,4,"no\n', "Lee, Kim,2.5,4,no\n"])
+def test_a_fault_far_down_a_long_file_is_placed(place, line):
+    with pytest.raises(RarelabError, match=f"Line {4 * place + 2:,} "):
+        load(HEADER + BODY * place + line + BODY * (2000 - place))
+
+
+@pytest.mark.parametrize("total", ["Total,104000,28000,", "Total,104000"])
+def test_a_total_below_a_long_file(total):
+    assert len(load(HEADER + BODY * 2000 + total).frame) == 8000
+
+
+def test_cells_of_many_lines_in_a_long_file():
+    cell = "a, b\n" * 40_000
+    assert load(f'a,b\n1,x\n2,y\n3,"{cell}c"\n4,z\n').frame["b"][2] == cell + "c"
+
+
 def test_a_long_preamble():
     preamble = "".join(f"Remark {number}\n" for number in range(60))
     assert load(preamble + HEADER + BODY * 50).frame.shape == (200, 4)
@@ -152,6 +186,7 @@ def test_a_short_row_keeps_only_the_values_that_are_surely_in_place():
     assert table.frame.loc[4].dropna().tolist() == ["Kim", 2.5, 4]
     assert table.frame.loc[5].dropna().tolist() == ["Lou"]
     assert "lines 6 and 7" in table.notes[0]
+    assert load(HEADER + "Lou,4,no\n" + BODY).frame.loc[0].dropna().tolist() == ["Lou"]
 
 
 @pytest.mark.parametrize(

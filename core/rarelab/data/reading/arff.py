@@ -6,10 +6,10 @@ from rarelab.data import limits
 from rarelab.data.reading.account import Account, excerpt
 from rarelab.data.reading.body import tidy_body
 from rarelab.data.reading.columns import Column, Declared
-from rarelab.data.reading.delimited import split_cells, text_lines
 from rarelab.data.reading.dialect import Dialect
 from rarelab.data.reading.header import NO_ROWS
 from rarelab.data.reading.source import UNPACKED
+from rarelab.data.reading.splitting import Body, split_cells, text_lines
 from rarelab.errors import RarelabError
 
 _START = re.compile(rb"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)
@@ -66,7 +66,7 @@ def read_arff(content: bytes, max_bytes: int | None, account: Account) -> tuple[
         quote='"' if re.search(rb'(?m)(^|,) *"', data) else "'",
         escape="\\",
     )
-    cells = split_cells(data, 0, number + 1, dialect, len(attributes), account)
+    cells = split_cells(Body(data, 0, number + 1, dialect, len(attributes)), account)
     columns = [a._replace(cells=c) for a, c in zip(attributes, cells, strict=True)]
     columns = tidy_body(columns, account)
     wanted = (output or "class").lower()

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple
 
@@ -26,6 +27,7 @@ from rarelab.data.reading.cells import (
     trimmed,
 )
 from rarelab.data.reading.dates import DATE, from_serials, parse_dates
+from rarelab.data.reading.header import kind_of
 from rarelab.data.reading.numbers import as_whole, parse_plain, parse_written
 from rarelab.data.reading.options import AmbiguousFile, ReadOptions
 from rarelab.data.reading.text import tidy_text
@@ -39,6 +41,7 @@ _STRAY_SHARE = 0.02
 """Up to this share of unreadable cells are slips. More, and they are part of what is recorded."""
 _MOSTLY = 0.8
 _WRAPPED = r"'.*'|=\".*\""
+_MAY_BE_VALUE = re.compile(rf"\W*(\d|(?i:inf))|[A-Z]{{1,3}}[ $]+\d|{DATE}")
 _LABELS = {"decimal": "Decimal mark", "date_order": "Date order"}
 _MISSING = "Read as missing in {columns}: {examples}."
 _THREADS = 4
@@ -171,18 +174,18 @@ def _read_values(
 
     ``places`` gives each row's cell. A near miss is added to ``remarks``.
     """
-    head = cells.take(sample(places.filter(pc.is_valid(cells).take(places))))
+    head = cells.take(sample(places.filter(pc.is_valid(cells).take(places)))).to_pylist()
+    if sum(map(bool, map(_MAY_BE_VALUE.match, head))) <= len(head) / 4:
+        return None
     result: Parsed | None
-    if count_of(matches(head, DATE)) > len(head) / 2:
+    if sum(kind_of(cell) == "date" for cell in head[:50]) > len(head[:50]) / 2:
         kind, result = "dates", parse_dates(cells, options.date_order)
-    elif count_of(matches(head, r"[^\pL]*\p{Nd}.*|[A-Z]{1,3}[ $].*\d|(?i:inf.*)")) > len(head) / 4:
+    else:
         kind, result = "numbers", parse_plain(cells, options.decimal)
         result = result or parse_written(cells, options.decimal, options.separator)
-        if result is None:
-            sentence = "Codes with leading zeros or very many digits were kept as text in"
-            remarks.append(Remark(sentence + " {columns}."))
-    else:
-        return None
+    if result is None:
+        sentence = "Codes with leading zeros or very many digits were kept as text in {columns}."
+        remarks.append(Remark(sentence))
     if result is None or filled(result.values) == filled(cells):
         return result
 

@@ -1,6 +1,5 @@
 """How the lines of a text file divide into cells."""
 
-import contextlib
 import csv
 import dataclasses
 import re
@@ -10,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from rarelab.data.reading.header import Row, kind_of
 from rarelab.data.reading.options import SEPARATORS
 from rarelab.errors import RarelabError
+
+LONGEST_LINE = 2**22
 
 _PRIORITY = ("tab", "semicolon", "pipe", "comma")
 """Commas come last, because they also stand inside numbers and sentences."""
@@ -32,6 +33,7 @@ class Dialect:
         """Each row with the line that it starts on."""
         if self.separator == "space" and self.padded:
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         reader = csv.reader(
             lines,
             delimiter=self.character,
@@ -48,13 +50,6 @@ class Dialect:
             raise RarelabError(
                 f"Line {line:,} has a quote that is never closed, or a cell too long to read."
             ) from error
-
-    def head(self, lines: Iterable[str], first_line: int = 1) -> list[Row]:
-        """The rows of a file's first lines, as far as they can be read."""
-        rows: list[Row] = []
-        with contextlib.suppress(RarelabError):
-            rows.extend(self.rows(lines, first_line))
-        return rows
 
 
 def find_dialect(lines: list[str], separator: str | None) -> Dialect:
@@ -82,7 +77,7 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
 
 def _regularity(dialect: Dialect, lines: list[str]) -> float:
     """The share of rows with the usual number of cells, or 0 if most are not divided at all."""
-    rows = dialect.head(lines)
+    rows = list(dialect.rows(lines))
     widths = Counter(len(row.cells) for row in rows if "".join(row.cells).strip())
     divided = [rows for width, rows in widths.items() if width > 1]
     # A long title block may outnumber a short table, but then the table is what comes last.

@@ -1,6 +1,6 @@
 """Lines with more or fewer cells than the table has columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rarelab.data.reading.account import Account, excerpt
 from rarelab.data.reading.body import FOOTER_ROWS, FOOTNOTE, SUMMARY
@@ -16,13 +16,12 @@ def extent(cells: list[str]) -> int:
 
 
 def fit_rows(
-    rows: Iterator[Row], width: int, ends_whole: bool, account: Account
+    rows: Iterator[Row], width: int, complete: Sequence[str], ends_whole: bool, account: Account
 ) -> Iterator[list[str]]:
     """Rows of equal width. A line that cannot be fitted without guessing is refused."""
     comments: list[list[str]] = []
     footer: list[Row] = []
     short: list[int] = []
-    complete: list[str] = []
     after_blank = False
     for row in rows:
         cells = row.cells
@@ -57,7 +56,7 @@ def fit_rows(
     account.left_out("below the table", [row.cells for row in footer])
 
 
-def _in_place(cells: list[str], complete: list[str]) -> list[str]:
+def _in_place(cells: list[str], complete: Sequence[str]) -> list[str]:
     """The cells of a short row that stand in their own columns, judged by a complete row."""
     usual = [kind_of(cell.strip(PADDING)) for cell in complete]
     sure = 1

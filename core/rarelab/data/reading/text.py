@@ -45,6 +45,8 @@ def compose(text: str) -> str:
 
 
 def _composed(spellings: Cells) -> Cells:
+    if pc.all(pc.string_is_ascii(spellings)).as_py():
+        return spellings
     affected = pc.match_substring_regex(spellings, r"[\pM\x{a0}\x{1100}-\x{11ff}]").fill_null(False)
     composed = [compose(text) for text in spellings.filter(affected).to_pylist()]
     return pc.replace_with_mask(spellings, affected, pa.array(composed, spellings.type))
