@@ -24,7 +24,7 @@ from rarelab.plots.style import (
 )
 from rarelab.study.decision import Decision
 from rarelab.study.decision_text import batch_cost, batch_size
-from rarelab.study.score_scale import BEYOND, ScoreScale, score_text, stops
+from rarelab.study.score_scale import BEYOND, ScoreScale, roundest, score_text, stops
 
 _BARS = 36
 _POINTS = 600
@@ -61,23 +61,30 @@ def precision_recall(decision: Decision, height: int = 320) -> go.Figure:
 
 
 def distributions(decision: Decision, height: int = 320) -> go.Figure:
-    """Positives above and the rest below, each to its own scale, or the rare would vanish."""
+    """Positives above and the rest below.
+
+    Each side has its own square-root scale, or one tall bar would flatten all the others.
+    """
     test, scale = decision.test, ScoreScale(decision.sweep)
     bar = np.rint(scale.places(test.scores) * _BARS).astype(np.intp)
     traces: list[Trace] = []
+    ticks = {0.0: "0"}
     for name, side, colour, sign in (
         (test.dataset.positive, test.is_positive, RARE, 1),
         (test.dataset.negative, ~test.is_positive, COMMON, -1),
     ):
         rows = np.bincount(bar[side])
-        used = np.flatnonzero(rows)
+        used, peak = np.flatnonzero(rows), int(rows.max())
+        for tick in (peak, roundest(peak / 6, peak / 3)):
+            if float(tick).is_integer():
+                ticks[sign * math.sqrt(tick / peak)] = f"{tick:,.0f}"
         traces.append(
             {
                 "type": "bar",
                 "name": f"{plain(name, 14)} ({rows.sum():,})",
                 "x": used / _BARS,
                 # A lone row among thousands is still drawn.
-                "y": sign * np.maximum(rows[used] / rows.max(), 0.02),
+                "y": sign * np.maximum(np.sqrt(rows[used] / peak), 0.02),
                 "width": 0.88 / _BARS,
                 "customdata": rows[used].tolist(),
                 "marker": {"color": colour},
@@ -98,7 +105,12 @@ def distributions(decision: Decision, height: int = 320) -> go.Figure:
         height,
         barmode="overlay",
         xaxis=_score_axis("Score", scale),
-        yaxis=axis(visible=False, range=[-_PEAK, _PEAK], fixedrange=True),
+        yaxis=axis(
+            "Rows",
+            range=[-_PEAK, _PEAK],
+            fixedrange=True,
+            **named_ticks(list(ticks), list(ticks.values())),
+        ),
     )
 
 

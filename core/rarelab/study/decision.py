@@ -35,6 +35,11 @@ class Decision:
     def threshold(self) -> float:
         return self.rule.threshold if self.rule.rule == "fixed" else self.chosen.threshold
 
+    @property
+    def is_met(self) -> bool:
+        """False when no threshold reaches the rule's target on the training rows."""
+        return self.rule.rule == "fixed" or self.chosen.met
+
     @cached_property
     def sweep(self) -> Sweep:
         """The test rows, at the real prevalence if the rule gives one."""

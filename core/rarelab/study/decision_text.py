@@ -51,6 +51,17 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def subject(decision: Decision) -> str:
+    """The rows that are judged, and the class that is sought among them."""
+    dataset, sweep = decision.test.dataset, decision.sweep
+    others = len(dataset.classes) - 1
+    against = f", against the other {others:,} classes as one" if others > 1 else ""
+    return (
+        f"{count(sweep.total, 'test row')}, {sweep.positives:,} of them "
+        f"{quoted(dataset.positive)}{against}. Brackets hold 95% intervals."
+    )
+
+
 def origin(decision: Decision) -> str:
     """Where the threshold came from, and how its target fared on the test rows."""
     rule, matrix = decision.rule, decision.matrix
@@ -163,22 +174,34 @@ def gains_reading(decision: Decision) -> str:
     )
 
 
-def population_mean(decision: Decision, values: Floats) -> float:
-    """The mean over the test rows, at the real prevalence if there is one."""
+def mean_reading(decision: Decision, name: str, values: Floats) -> str:
+    """The test rows' mean score or probability beside the prevalence, which it should match."""
     sweep = decision.sweep
     weights = row_weights(sweep.positives, sweep.negatives, sweep.real_prevalence)
-    return float(np.average(values, weights=np.where(decision.test.is_positive, *weights)))
+    mean = float(np.average(values, weights=np.where(decision.test.is_positive, *weights)))
+    return (
+        f"The {name} average {percent(mean)}, where {percent(sweep.prevalence)} of cases are "
+        "positive."
+    )
 
 
 def calibration_reading(decision: Decision) -> str:
+    text = f"How scores become probabilities: {decision.calibration.method}."
+    if not 0 < decision.threshold <= 1:
+        return text
+    return (
+        f"{text} The threshold, a score of {score_text(decision.threshold)}, is a probability of "
+        f"{percent(float(decision.calibration(decision.threshold)))}."
+    )
+
+
+def brier_reading(decision: Decision) -> str:
     test, share = decision.test, decision.sweep.prevalence
     raw = brier(test.is_positive, test.scores, decision.rule.prevalence)
     return (
-        f"Where {percent(share)} of cases are positive, the scores average "
-        f"{percent(population_mean(decision, test.scores))} and the calibrated probabilities "
-        f"{percent(population_mean(decision, decision.probabilities))}. The Brier score, for "
-        f"which lower is better, is {raw:.3g} for the scores, {decision.brier:.3g} for the "
-        f"probabilities and {share * (1 - share):.3g} for always answering {percent(share)}."
+        f"The Brier score, for which lower is better, is {raw:.3g} for the scores, "
+        f"{decision.brier:.3g} for the calibrated probabilities and {share * (1 - share):.3g} for "
+        f"always answering {percent(share)}."
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rarelab.errors import RarelabError
 from rarelab.metrics import RULES
 from rarelab.study.cells import CELLS
 from rarelab.study.decision import Decision
@@ -30,6 +31,18 @@ def decide(lab: Lab, recipe: Recipe) -> Decision:
     if recipe.decision.rule == "fixed":
         return Decision(recipe.decision, None, lab.scored(recipe))
     return lab.decision(recipe)
+
+
+def decide_or_fix(lab: Lab, recipe: Recipe) -> tuple[Decision, str | None]:
+    """If the rule cannot be applied, as with too few rare rows: the fixed threshold, and why."""
+    try:
+        return decide(lab, recipe), None
+    except RarelabError as error:
+        fixed = Decision(replace(recipe.decision, rule="fixed"), None, lab.scored(recipe))
+        return (
+            fixed,
+            f"{error} A fixed threshold of {score_text(fixed.threshold)} is shown instead.",
+        )
 
 
 def threshold_against_smote(recipe: Recipe) -> tuple[Recipe, Recipe]:

@@ -15,7 +15,10 @@ BEYOND = 0.03
 _NEAREST_TO_CERTAIN = 1e-12
 _ORDINARY_LOG_ODDS = 4
 _MARGIN = 0.06
-_BETWEEN_TICKS = 0.14
+_LETTER = 0.026
+"""The width of a digit on a narrow chart, as a share of the axis."""
+_BARE = 0.2
+"""An axis with no label this near a place gets one there."""
 _EVEN_STOPS = 60
 _RANKED_STOPS = 400
 
@@ -54,13 +57,18 @@ class ScoreScale:
     def ticks(self) -> dict[float, str]:
         """Labels by place: powers of ten from either end, and round scores where those are few."""
         powers = [10.0**-power for power in range(1, 10)]
-        wanted = [*self._certain, 0.5, *powers, *(round(1 - power, 9) for power in powers)]
-        wanted += sorted(self.round_scores(14), key=lambda score: len(score_text(score)))
+        usual = [*self._certain, 0.5, *powers, *(round(1 - power, 9) for power in powers)]
+        spare = sorted(self.round_scores(14), key=lambda score: len(score_text(score)))
         ticks: dict[float, str] = {}
-        for score, place in zip(wanted, self.places(wanted).tolist(), strict=True):
-            is_clear = all(abs(place - other) >= _BETWEEN_TICKS for other in ticks)
+        for score in usual + spare:
+            place, label = float(self.places(score)), score_text(score)
+            is_clear = all(
+                abs(place - other) >= _LETTER * (1 + len(label + text) / 2)
+                and (score in usual or abs(place - other) >= _BARE)
+                for other, text in ticks.items()
+            )
             if is_clear and (0 < place < 1 or score in self._certain):
-                ticks[place] = score_text(score)
+                ticks[place] = label
         return dict(sorted(ticks.items()))
 
 
