@@ -15,7 +15,7 @@ def method(request):
 
 @pytest.fixture
 def sampler(method):
-    return method.build({"trees": 30} if "trees" in method.params else {}, seed=0)
+    return method.build({"voters": 30} if "voters" in method.params else {}, seed=0)
 
 
 @pytest.fixture

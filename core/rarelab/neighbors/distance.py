@@ -12,12 +12,29 @@ from rarelab.errors import RarelabError
 
 BLOCK_CELLS = 1 << 16
 """Work is done in pieces of about this many numbers, which stay in the processor's cache."""
+_FOLD = 64
+"""NumPy is slow along short rows, so this many are laid end to end and treated as one."""
 
 
 def blocks(rows: int, cells_per_row: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     """Cut ``rows`` into runs of about ``cells`` cells."""
     step = max(1, cells // max(1, cells_per_row))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def column_limits(numbers: NDArray[Any]) -> tuple[Floats, Floats]:
+    """Each column's lowest and highest value; NaN if it has none."""
+    rows, columns = numbers.shape
+    folded = rows // _FOLD * _FOLD if numbers.flags.c_contiguous and columns else 0
+
+    def limit(extreme: np.ufunc) -> Floats:
+        rest = numbers[folded:]
+        if folded:
+            wide = extreme.reduce(numbers[:folded].reshape(-1, _FOLD * columns))
+            rest = np.vstack([rest, wide.reshape(_FOLD, columns)])
+        return np.asarray(extreme.reduce(rest), dtype=float)
+
+    return limit(np.fmin), limit(np.fmax)
 
 
 class Distance:
@@ -33,14 +50,14 @@ class Distance:
         self.numbers, self.codes = numbers, codes
         self.columns = numbers.shape[1] + codes.shape[1]
         self.has_gaps = bool(np.isnan(numbers.min(initial=0)) or codes.min(initial=0) < 0)
-        plain = not (self.has_gaps or codes.shape[1])
-        if metric == "euclidean" and not plain:
+        self.plain = not (self.has_gaps or codes.shape[1])
+        if metric == "euclidean" and not self.plain:
             cause = "categorical columns" if codes.shape[1] else "missing values"
             raise RarelabError(
                 f"Euclidean distance is not defined for a table with {cause}. "
                 "Set metric to auto or gower."
             )
-        self.gower = metric == "gower" or not plain
+        self.gower = metric == "gower" or not self.plain
         spread: Floats
         if self.gower:
             low, high = self.limits
@@ -54,17 +71,13 @@ class Distance:
 
     @cached_property
     def limits(self) -> tuple[Floats, Floats]:
-        """Each numeric column's lowest and highest value; NaN if it has none."""
-        low, high = (extreme.reduce(self.numbers, axis=0) for extreme in (np.fmin, np.fmax))
-        return low.astype(float), high.astype(float)
+        return column_limits(self.numbers)
 
     @cached_property
     def origin(self) -> Floats:
         """A point amid the rows. Measuring from it keeps single precision useful."""
-        if self.gower:
-            return np.nan_to_num(self.limits[0])
-        sample = self.numbers[:: max(1, len(self) // 100)].astype(float)
-        return np.asarray(np.sort(sample, axis=0)[len(sample) // 2])
+        middle = _rough_median(self.numbers)
+        return np.nan_to_num(np.fmin(middle, self.limits[1])) if self.has_gaps else middle
 
     def gather(self, rows: Ints) -> Floats:
         """A double-precision copy of the numbers of ``rows``, an array of any shape."""
@@ -81,7 +94,7 @@ class Distance:
 
     def present(self, rows: Ints) -> Bools:
         """Which columns each of ``rows`` has a value in, numeric ones first."""
-        return np.hstack([~np.isnan(self.numbers[rows]), self.codes[rows] >= 0])
+        return np.hstack([~np.isnan(self.gather(rows)), self.codes.take(rows, axis=0) >= 0])
 
     def between(self, rows: Ints, others: Ints) -> Floats:
         """The distance from each of ``rows`` to each row on its line of ``others``.
@@ -118,18 +131,27 @@ def _total(cells: NDArray[Any]) -> Floats:
     return np.asarray(np.einsum("ijk->ij", cells.astype(float, copy=False)))
 
 
+def _rough_median(numbers: NDArray[Any]) -> Floats:
+    sample = numbers[:: max(1, len(numbers) // 100)].astype(float)
+    return np.asarray(np.sort(sample, axis=0)[len(sample) // 2])
+
+
 def _deviations(numbers: NDArray[Any]) -> Floats:
     """Each column's standard deviation, whatever the order of the rows."""
     rows, columns = numbers.shape
-    sample = numbers[:: max(1, rows // 100)].astype(float)
     # One pass is accurate when taken about a value near the mean; a value of the column
     # itself also gives a constant column exactly zero.
-    centre = np.sort(sample, axis=0)[len(sample) // 2]
-    sums, squares = np.zeros(columns), np.zeros(columns)
-    for block in blocks(rows, columns):
-        steps = numbers[block] - centre
-        sums += np.einsum("ij->j", steps)
-        squares += np.einsum("ij,ij->j", steps, steps)
+    centre = np.tile(_rough_median(numbers), _FOLD)
+    totals = np.zeros((2, _FOLD * columns))
+    folded = rows // _FOLD * _FOLD
+    parts = [numbers[:folded][block] for block in blocks(folded, 1, 16 * _FOLD)]
+    for part in (*parts, numbers[folded:]):
+        width = min(part.size, len(centre))
+        if width:
+            steps = part.reshape(-1, width) - centre[:width]
+            totals[0, :width] += steps.sum(axis=0)
+            totals[1, :width] += np.einsum("ij,ij->j", steps, steps)
+    sums, squares = totals.reshape(2, _FOLD, columns).sum(axis=1)
     mantissa, exponent = np.frexp(np.sqrt(np.maximum(squares / rows - (sums / rows) ** 2, 0)))
     # The last digits depend on the order of summing, and would decide ties.
     return np.asarray(np.ldexp(np.round(mantissa * 2**32), exponent - 32))

@@ -25,14 +25,18 @@ class Points(NamedTuple):
         return self.members[self.starts]
 
 
+def runs(starts: Ints, sizes: Ints) -> Ints:
+    """Runs of consecutive numbers, one after another."""
+    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+
+
 def distinct(distance: Distance, rows: Ints) -> Points:
     """Group ``rows`` into points."""
-    hashes = _fingerprints(distance, rows)
-    ordered = np.sort(hashes)
+    order, ordered = _sorted(_fingerprints(distance, rows))
     repeats = np.flatnonzero(ordered[1:] == ordered[:-1]) + 1
     first = np.ones(len(rows), dtype=bool)
     if len(repeats):
-        rows = rows[np.argsort(hashes)]
+        rows = rows[order]
         # Equal hashes only suggest equal rows.
         for block in blocks(len(repeats), distance.columns):
             at = repeats[block]
@@ -44,15 +48,23 @@ def distinct(distance: Distance, rows: Ints) -> Points:
 def shuffled_ranks(distance: Distance, classes: Ints) -> Ints:
     """Each row's place in a shuffle that depends only on the rows' values and classes."""
     places = np.arange(len(distance))
-    hashes = _mixed(_fingerprints(distance, places) + classes.astype(np.uint64))
-    order = np.argsort(hashes, kind="stable")
-    hashes = hashes[order]
+    order, hashes = _sorted(_mixed(_fingerprints(distance, places) + classes.astype(np.uint64)))
     # Numbering the copies of a row scatters them through the shuffle.
     first = np.append(True, hashes[1:] != hashes[:-1])
     copy = places - np.maximum.accumulate(places * first)
     ranks = np.empty_like(places)
-    ranks[order[np.argsort(_mixed(hashes + copy.astype(np.uint64)))]] = places
+    ranks[order[_sorted(_mixed(hashes + copy.astype(np.uint64)))[0]]] = places
     return ranks
+
+
+def _sorted(hashes: Hashes) -> tuple[Ints, Hashes]:
+    """A stable order of the hashes, and their leading bits in that order.
+
+    Sorting with each place packed into the last bits is several times faster than ``argsort``.
+    """
+    low = np.uint64(2 ** len(hashes).bit_length() - 1)
+    packed = np.sort((hashes & ~low) | np.arange(len(hashes), dtype=np.uint64))
+    return (packed & low).astype(np.intp), packed & ~low
 
 
 def _fingerprints(distance: Distance, rows: Ints) -> Hashes:

@@ -5,23 +5,21 @@ then measures the proposals exactly, and asks for more if the floor does not set
 In a search for the farthest rows, distances and floors are negated.
 """
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from rarelab.arrays import Floats, Ints
+from rarelab.arrays import Bools, Floats, Ints
 
 Shortlist = tuple[Ints, Floats]
 
 
-class Finder(Protocol):
-    def shortlist(self, rows: Ints, width: int, reach: Floats | None) -> Shortlist:
-        """``width`` different points for each row, fewer than there are, and its floor.
+Finder = Callable[[Ints, int, Floats | None], Shortlist]
+"""Given rows, a width and their reach, it returns that many different points for each, and floors.
 
-        ``reach`` is ``None`` at the first attempt, and afterwards the distance within which
-        each row is known to have enough neighbours.
-        """
+A row's reach is the distance within which it is known to have enough neighbours; there is none
+at the first attempt.
+"""
 
 
 def lowest(tiles: Iterable[Floats], width: int) -> Shortlist:
@@ -35,16 +33,29 @@ def lowest(tiles: Iterable[Floats], width: int) -> Shortlist:
     columns, scores = _lowest_in(tile, width + 1)
     offset = tile.shape[1]
     for tile in tiles:
-        # Most lines of a later tile hold nothing better, and one pass shows that.
-        lines = np.flatnonzero(tile.min(axis=1) < scores[:, -1])
-        if len(lines):
-            found, values = _lowest_in(tile[lines], min(width + 1, tile.shape[1]))
-            found = np.hstack([columns[lines], found + offset])
-            values = np.hstack([scores[lines], values])
-            best = np.arange(len(lines))[:, None], np.argsort(values, axis=1)[:, : width + 1]
-            columns[lines], scores[lines] = found[best], values[best]
+        # A later tile holds few scores that beat those so far, and one pass finds them.
+        better = tile < scores[:, -1:]
+        if hits := np.count_nonzero(better):
+            if hits < tile.size / 64:
+                found, values = _marked(tile, better)
+            else:
+                found, values = _lowest_in(tile, min(width + 1, tile.shape[1]))
+            found, values = np.hstack([columns, found + offset]), np.hstack([scores, values])
+            best = np.arange(len(tile))[:, None], np.argsort(values, axis=1)[:, : width + 1]
+            columns, scores = found[best], values[best]
         offset += tile.shape[1]
     return columns[:, :-1], scores[:, -1].astype(float)
+
+
+def _marked(tile: Floats, marks: Bools) -> tuple[Ints, Floats]:
+    """The marked scores of each line and their columns, padded with infinity."""
+    cells = np.flatnonzero(marks)
+    line, column = np.divmod(cells, tile.shape[1])
+    place = np.arange(len(line)) - np.searchsorted(line, line)
+    columns = np.zeros((len(tile), place.max() + 1), dtype=np.intp)
+    scores = np.full(columns.shape, np.inf, dtype=tile.dtype)
+    columns[line, place], scores[line, place] = column, tile.take(cells)
+    return columns, scores
 
 
 def _lowest_in(tile: Floats, number: int) -> tuple[Ints, Floats]:

@@ -1,5 +1,6 @@
 """Exact search for the nearest or farthest rows, in memory that is linear in the rows."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from rarelab.arrays import Floats, Ints
 from rarelab.neighbors.distance import Distance, blocks
 from rarelab.neighbors.euclidean import ProductScan
 from rarelab.neighbors.gower import GowerScan
-from rarelab.neighbors.identity import distinct, shuffled_ranks
+from rarelab.neighbors.identity import distinct, runs, shuffled_ranks
 from rarelab.neighbors.shortlist import Finder, Shortlist
-from rarelab.neighbors.tree import Tree, suits_tree
+from rarelab.neighbors.tree import Tree, close_radius, suits_tree
+
+MANY_ROWS = 10_000
 
 
 class Neighbours(NamedTuple):
@@ -70,32 +73,40 @@ class _Search:
         pending = np.arange(len(self.rows) if self.k else 0)
         if self.distance.codes.shape[1]:
             pending = np.lexsort(self.distance.codes[self.rows[pending]].T)
-        width, first = self.k + self.overlap, True
+        attempts, first = self._attempts(), True
         while len(pending):
+            shortlist, width = next(attempts)
             unsettled = []
             for block in blocks(len(pending), width + self.distance.columns, 1 << 18):
                 lines = pending[block]
                 rows = self.rows[lines]
-                found, floors = self._shortlist(
-                    rows, width, None if first else distances[lines, -1]
-                )
+                found, floors = shortlist(rows, width, None if first else distances[lines, -1])
                 positions[lines], distances[lines] = self._best(rows, found)
                 unsettled.append(lines[distances[lines, -1] >= floors])
-            pending, width, first = np.concatenate(unsettled), width * 4, False
+            pending, first = np.concatenate(unsettled), False
         return Neighbours(positions, np.abs(distances, out=distances))
 
-    @cached_property
-    def _finder(self) -> Finder:
-        if self.sign > 0 and suits_tree(self.distance, len(self.point_rows), len(self.rows)):
-            return Tree(self.distance, self.point_rows)
-        scan = GowerScan if self.distance.gower else ProductScan
-        return scan(self.distance, self.point_rows, self.sign)
-
-    def _shortlist(self, rows: Ints, width: int, reach: Floats | None) -> Shortlist:
-        points = len(self.point_rows)
-        if width < points:
-            return self._finder.shortlist(rows, width, reach)
-        return np.tile(np.arange(points), (len(rows), 1)), np.full(len(rows), np.inf)
+    def _attempts(self) -> Iterator[tuple[Finder, int]]:
+        """Ways to shortlist and how many points to ask of each, ending in one that cannot fail."""
+        distance, points, width = self.distance, self.point_rows, self.k + self.overlap
+        if width < len(points):
+            finder: Finder
+            if self.sign > 0 and suits_tree(distance, len(points), len(self.rows)):
+                finder = Tree(distance, points).shortlist
+            elif distance.gower:
+                finder = GowerScan(distance, points, self.sign).shortlist
+            else:
+                finder = ProductScan(distance, points, self.sign).shortlist
+                if self.sign > 0 and min(len(points), len(self.rows)) >= MANY_ROWS:
+                    # Rows made by SMOTE, for one, lie so close together that a tree still wins.
+                    radius = close_radius(distance, points)
+                    _, floors = finder(self.rows[:: len(self.rows) // 64], width, None)
+                    if np.mean(floors < radius) > 0.2:
+                        yield Tree(distance, points, radius).shortlist, width
+            while width < len(points):
+                yield finder, width
+                width *= 4
+        yield _every_point, len(points)
 
     def _best(self, rows: Ints, found: Ints) -> Neighbours:
         """The best ``k`` rows at the shortlisted points."""
@@ -105,9 +116,10 @@ class _Search:
         if self.overlap:
             sizes -= found == self.point_of[rows, None]
             lengths[sizes == 0] = np.inf
-        order = np.argsort(lengths, axis=1)
-        order += np.arange(0, order.size, order.shape[1])[:, None]
-        found, lengths, sizes = found.take(order), lengths.take(order), sizes.take(order)
+        if (lengths[:, 1:] < lengths[:, :-1]).any():
+            order = np.argsort(lengths, axis=1, kind="stable" if found.shape[1] < 32 else None)
+            order += np.arange(0, order.size, order.shape[1])[:, None]
+            found, lengths, sizes = found.take(order), lengths.take(order), sizes.take(order)
         if found.shape[1] < k:
             return self._break_ties(rows, found, lengths, sizes)
         best = Neighbours(self.point_rows[found[:, :k]], lengths[:, :k].copy())
@@ -145,9 +157,13 @@ class _Search:
         middle = np.searchsorted(keys, point[crowded] * total + ranks[rows[line[crowded]]])
         start[crowded] += np.clip(middle - k - start[crowded], 0, (size - taken)[crowded])
         pair = np.repeat(np.arange(len(point)), taken)
-        other = members[(start - np.cumsum(taken) + taken)[pair] + np.arange(len(pair))]
+        other = members[runs(start, taken)]
         apart = ranks[other] - ranks[rows][line[pair]]
         pair, other, apart = pair[apart != 0], other[apart != 0], apart[apart != 0]
         order = np.argsort(tier[pair] * (2 * total) + 2 * np.abs(apart) + (apart > 0))
         chosen = order[np.searchsorted(line[pair], np.arange(len(rows)))[:, None] + np.arange(k)]
         return Neighbours(other[chosen], length[pair[chosen]])
+
+
+def _every_point(rows: Ints, width: int, reach: Floats | None) -> Shortlist:
+    return np.tile(np.arange(width), (len(rows), 1)), np.full(len(rows), np.inf)

@@ -1,10 +1,11 @@
 """What the cleaning methods share: whose rows may go, the vote, and never emptying a class."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from rarelab.arrays import Bools, Ints
+from rarelab.arrays import Bools, Floats, Ints
 from rarelab.data.classes import SMALL_CLASS
 from rarelab.neighbors import Space
 from rarelab.samplers.base import NeighbourSampler, Plan
@@ -51,29 +52,47 @@ def remove(rows: Rows, plan: Plan, doomed: Ints) -> Ints:
     return doomed
 
 
-def outvoted(space: Space, classes: Ints, asked: Ints, among: Ints, k: int, votes: int) -> Ints:
-    """Those of ``asked`` with ``votes`` or more of other classes in their ``k`` nearest."""
+class Verdicts(NamedTuple):
+    """An entry for each row that was asked about."""
+
+    outvoted: Bools
+    reach: Floats
+    """Removing rows farther off than this cannot make it outvoted."""
+
+
+def hold_vote(
+    space: Space, classes: Ints, asked: Ints, among: Ints, k: int, votes: int
+) -> Verdicts:
+    """Whether other classes hold ``votes`` or more of each row's ``k`` nearest."""
     largest = np.bincount(classes[among]).argmax()
-    common, is_common = classes[among] == largest, classes[asked] == largest
+    common = classes[among] == largest
     others = among[~common]
+    reach = np.full(len(asked), np.inf)
     if len(asked) * len(among) > SHORTCUT_PAIRS and votes <= len(others) < len(among) / 8:
-        doubtful = _in_doubt(space, asked[is_common], among[common], others, k, votes)
-        asked = np.sort(np.append(asked[~is_common], doubtful))
-    neighbours = space.nearest(asked, k, among).positions
-    return asked[(classes[neighbours] != classes[asked, None]).sum(axis=1) >= votes]
+        lines = np.flatnonzero(classes[asked] == largest)
+        reach[lines] = _safe_within(space, asked[lines], among[common], others, k, votes)
+    lines = np.flatnonzero(np.isinf(reach))
+    found = space.nearest(asked[lines], k, among)
+    outvoted = np.zeros(len(asked), dtype=bool)
+    outvoted[lines] = (classes[found.positions] != classes[asked[lines], None]).sum(axis=1) >= votes
+    reach[lines] = found.distances[:, -1]
+    return Verdicts(outvoted, reach)
 
 
-def _in_doubt(space: Space, asked: Ints, own: Ints, others: Ints, k: int, votes: int) -> Ints:
-    """Rule out most rows of a dominant class without finding their nearest neighbours.
+def _safe_within(space: Space, asked: Ints, own: Ints, others: Ints, k: int, votes: int) -> Floats:
+    """Clear most rows of a dominant class without finding their nearest neighbours.
 
     A row is safe once enough of its own class are known to be closer than the rival who would
-    cast the deciding vote, and a small sample of its class nearly always shows that.
+    cast the deciding vote, and a small sample of its class nearly always shows that. Returns
+    how far off those allies are, or infinity for a row that is still in doubt.
     """
     rival = space.nearest(asked, votes, others).distances[:, -1]
+    reach, lines = np.full(len(asked), np.inf), np.arange(len(asked))
     needed = k - votes + 1
     size = max(FIRST_SAMPLE, 2 * len(others), 2 * needed)
-    while 2 * size <= len(own) and len(asked):
-        ally = space.nearest(asked, needed, own[:: len(own) // size]).distances[:, -1]
-        asked, rival = asked[ally >= rival], rival[ally >= rival]
-        size *= 4
-    return asked
+    while 2 * size <= len(own) and len(lines):
+        ally = space.nearest(asked[lines], needed, own[:: len(own) // size]).distances[:, -1]
+        safe = ally < rival[lines]
+        reach[lines[safe]] = ally[safe]
+        lines, size = lines[~safe], size * 4
+    return reach

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rarelab.arrays import Ints
 
-_EXACT = 2**53
+EXACT = 2**53
 """Whole numbers beyond this do not all fit in a float."""
 
 _OBJECT_TYPES = {
@@ -41,7 +41,7 @@ def as_numeric(column: pd.Series) -> Numeric | None:
         return None
     if column.dtype.kind in "iu" and column.notna().any():
         low, high = int(column.min()), int(column.max())
-        if max(-low, high) > _EXACT:
+        if max(-low, high) > EXACT:
             return _from_large_integers(column, low)
     if isinstance(column.dtype, np.dtype):
         values = column.to_numpy()

@@ -11,9 +11,9 @@ from rarelab.arrays import Ints
 from rarelab.neighbors import Space
 from rarelab.params import Param, declare
 from rarelab.samplers.base import NEIGHBOURS, Plan, fewer_neighbours
-from rarelab.samplers.cleaning import Cleaner, cleanable, outvoted, remove
+from rarelab.samplers.cleaning import Cleaner, Verdicts, cleanable, hold_vote, remove
 from rarelab.samplers.method import Family, offered
-from rarelab.samplers.result import Explainer, Removal
+from rarelab.samplers.result import Explainer, Removal, no_rows
 from rarelab.samplers.rows import Rows
 from rarelab.wording import count
 
@@ -57,21 +57,24 @@ class ENN(Cleaner):
         most = _usable_neighbours(self.k, rows, plan)
         round_of = np.full(len(rows), np.iinfo(np.int32).max, dtype=np.int32)
         sizes: list[int] = []
-        settled = 0
+        reach, gone = np.zeros(len(rows)), no_rows()
         for k in self._rounds(most):
             among = np.flatnonzero(plan.keep)
-            if k == settled or k >= len(among):
+            repeated = sizes[-1:] == [k]
+            if k >= len(among) or (repeated and not len(gone)):
                 break
             votes = 1 if self.vote == "all" else k // 2 + 1
             asked = among[open_classes[rows.classes[among]]]
-            work = partial(outvoted, space, rows.classes, asked, among, k, votes)
-            whole = len(among) == len(rows)
-            gone = remove(
-                rows, plan, rows.remember(("enn", space, k, votes), work) if whole else work()
-            )
+            if repeated:  # A vote can change only near a row that has just gone.
+                asked = asked[space.nearest(asked, 1, gone).distances[:, 0] <= reach[asked]]
+            if sizes:
+                verdicts = hold_vote(space, rows.classes, asked, among, k, votes)
+            else:
+                verdicts = _first_vote(rows, space, k, votes)
+            reach[asked] = verdicts.reach
+            gone = remove(rows, plan, asked[verdicts.outvoted])
             round_of[gone] = len(sizes)
             sizes.append(k)
-            settled = 0 if len(gone) else k
             left = np.bincount(rows.classes[plan.keep], minlength=len(rows.counts))
             if not rows.oversampled and left[open_classes].min() < left[rows.rare]:
                 break  # Further rounds would make a common class the rare one.
@@ -124,11 +127,10 @@ class NeighbourhoodCleaning(Cleaner):
     k: int = declare(3, NEIGHBOURS)
 
     def _clean(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
-        space, classes, everyone = self._space(rows), rows.classes, np.arange(len(rows))
+        space, classes = self._space(rows), rows.classes
         k = _usable_neighbours(self.k, rows, plan)
         votes, open_rows = k // 2 + 1, cleanable(rows)[classes]
-        work = partial(outvoted, space, classes, everyone[open_rows], everyone, k, votes)
-        edited = rows.remember(("enn", space, k, votes), work)
+        edited = np.flatnonzero(open_rows)[_first_vote(rows, space, k, votes).outvoted]
         rare = rows.members(rows.rare)
         neighbours = space.nearest(rare, k).positions
         rivals = classes[neighbours] != rows.rare
@@ -139,6 +141,13 @@ class NeighbourhoodCleaning(Cleaner):
         remove(rows, plan, np.append(edited, np.flatnonzero(crowded >= 0)))
         by_vote = partial(_explain_vote, space, classes, np.zeros(len(rows), dtype=np.int8), [k])
         plan.explain = partial(_explain_crowding, by_vote, crowded, k)
+
+
+def _first_vote(rows: Rows, space: Space, k: int, votes: int) -> Verdicts:
+    """The vote on every row that may be removed, which these methods all start with."""
+    asked = np.flatnonzero(cleanable(rows)[rows.classes])
+    work = partial(hold_vote, space, rows.classes, asked, np.arange(len(rows)), k, votes)
+    return rows.remember(("vote", space, k, votes), work)
 
 
 def _usable_neighbours(k: int, rows: Rows, plan: Plan) -> int:

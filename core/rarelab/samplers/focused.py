@@ -194,8 +194,8 @@ def _support_vectors(distance: Distance, order: Order) -> Bools:
     points = coordinates(distance, np.concatenate([order.members, own, rest])).astype(float)
     members, sample = np.split(points, [len(order.members)])
     gamma = 1 / (sample.var(axis=0).sum() or 1)
-    svm = SVC(kernel="precomputed", class_weight={0: weight, 1: 1})
-    svm.fit(_kernel(sample, sample, gamma), np.repeat([1, 0], [len(own), len(rest)]))
+    svm = SVC(gamma=gamma, class_weight={0: weight, 1: 1})
+    svm.fit(sample, np.repeat([1, 0], [len(own), len(rest)]))
     margins = [
         _kernel(members[block], sample[svm.support_], gamma) @ svm.dual_coef_[0]
         for block in blocks(len(members), len(svm.support_), 1 << 18)
@@ -204,7 +204,7 @@ def _support_vectors(distance: Distance, order: Order) -> Bools:
 
 
 def _kernel(rows: Floats, others: Floats, gamma: float) -> Floats:
-    """The RBF kernel, from a matrix product: libsvm's own takes each pair in turn."""
+    """The RBF kernel, from a matrix product: ``decision_function`` takes each pair in turn."""
     kernel = rows @ (2 * gamma * others.T)
     kernel -= gamma * np.einsum("ij,ij->i", rows, rows)[:, None]
     kernel -= gamma * np.einsum("ij,ij->i", others, others)

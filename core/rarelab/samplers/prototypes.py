@@ -76,7 +76,7 @@ class ClusterCentroids(NeighbourSampler, UnderSampler):
 class InstanceHardness(UnderSampler):
     """Keeps the rows whose own class gets the most votes from trees that never saw them."""
 
-    trees: int = declare(100, TREES)
+    voters: int = declare(100, TREES)
 
     def _cut(
         self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
@@ -84,7 +84,7 @@ class InstanceHardness(UnderSampler):
         from sklearn.ensemble import RandomForestClassifier
 
         forest = RandomForestClassifier(
-            self.trees,
+            self.voters,
             max_samples=min(len(rows), ROWS_PER_TREE),
             oob_score=True,
             random_state=int(rng.integers(2**32)),

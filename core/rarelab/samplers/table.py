@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rarelab.arrays import Ints
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
-from rarelab.samplers.columns import Numeric, as_codes, as_numeric
+from rarelab.samplers.columns import EXACT, Numeric, as_codes, as_numeric
 from rarelab.wording import listed, quoted
 
 LARGEST = 1e150
@@ -63,7 +63,9 @@ class Table:
         if self._is_frame or Role.CATEGORICAL in self.roles:
             return False
         kind = self._data.dtype.kind
-        return kind == "f" or (kind in "iu" and np.abs(self._data, dtype=float).max() < 2**53)
+        if kind in "iu":
+            return max(-int(self._data.min()), int(self._data.max())) <= EXACT
+        return bool(kind == "f")
 
     @cached_property
     def _columns(self) -> list[pd.Series]:
@@ -186,6 +188,10 @@ def _two_dimensional(X: Any) -> Any:
 
 
 def _is_moderate(values: NDArray[Any]) -> bool:
+    cells = values.ravel(order="K")
+    with np.errstate(all="ignore"):
+        if values.dtype.kind != "f" or float(cells @ cells) < LARGEST**2:
+            return True  # One fast pass settles any table that has no gaps.
     low, high = (float(extreme.reduce(values, axis=None)) for extreme in (np.fmin, np.fmax))
     return not (low < -LARGEST or high > LARGEST)
 

@@ -1,13 +1,12 @@
 """The values that each numeric column may take, so that new rows look like real ones."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rarelab.arrays import Bools, Floats
 from rarelab.data.roles import DISCRETE_LEVELS, Role, discrete_levels
+from rarelab.neighbors.distance import column_limits
 from rarelab.samplers.table import Table
 
 
@@ -46,8 +45,8 @@ class Values:
                 self.whole.append(column)
 
     @cached_property
-    def _limits(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        return np.fmin.reduce(self._numbers, axis=0), np.fmax.reduce(self._numbers, axis=0)
+    def _limits(self) -> tuple[Floats, Floats]:
+        return column_limits(self._numbers)
 
     def confine(self, new: Floats) -> None:
         """Pull values back within each column's range, in place."""
