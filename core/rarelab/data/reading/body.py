@@ -140,7 +140,7 @@ def _is_summary(above: pa.Table, cells: list[str]) -> bool:
     if len(words) != 1 or not SUMMARY.fullmatch(label := cells[words[0]]):
         return False
     labels = above.column(words[0])
-    if any_of(_equals(labels, label)):
+    if (words[0] and "total" not in label.lower()) or any_of(_equals(labels, label)):
         return False
     among_values = any(
         kind_of(cell) in ("number", "date") for cell in sample(labels)[:1].to_pylist()

@@ -3,6 +3,7 @@
 import itertools
 import re
 import statistics
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ NO_ROWS = "The file has no rows of data."
 
 _KINDS = {"date": re.compile(DATE), "number": re.compile(NUMBER)}
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|[KsN]|rpm|units?|count|years?|days?|[-=:]+")
+_ENOUGH_ROWS = 20
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -36,7 +38,8 @@ def kind_of(cell: str) -> str | None:
     """``number``, ``date`` or ``word``, or ``None`` for a cell that may be a gap."""
     if cell.lower() in MISSING:
         return None
-    return next((kind for kind in _KINDS if _KINDS[kind].fullmatch(cell.strip("'"))), "word")
+    plain = unicodedata.normalize("NFKC", cell.strip("'"))
+    return next((kind for kind in _KINDS if _KINDS[kind].fullmatch(plain)), "word")
 
 
 def find_layout(head: list[Row], header_row: int | None, account: Account) -> Layout:
@@ -119,20 +122,20 @@ class _Head:
         return None, start
 
     def is_units(self, index: int) -> bool:
-        if not 0 < index < len(self.rows) - 1 or self._tally(index)[0]:
+        """Whether the row gives the units of the columns, or only underlines their names."""
+        if not 0 < index < len(self.rows) - 1:
             return False
+        values, words = self._tally(index)
         cells = [cell for cell in self.rows[index] if cell]
-        units = [cell for cell in cells if _UNIT.fullmatch(cell)]
-        says_something = self._tally(index)[1] or all(set(cell) <= set("-=:") for cell in cells)
-        is_gap = all(cell in MISSING for cell in cells) and "---" not in cells
-        return bool(says_something) and not is_gap and len(units) >= len(cells) / 2
+        if not words or values:
+            return all(set(cell) <= set("-=:") for cell in cells)
+        only_over_numbers = words == len(cells) < self.usual_fill
+        return only_over_numbers or sum(map(bool, map(_UNIT.fullmatch, cells))) >= len(cells) / 2
 
     def _is_title(self, index: int) -> bool:
         cells = self.rows[index]
-        if cells[0].startswith("#") and len(cells) not in (
-            self.usual_length,
-            self.usual_length + (cells[0] == "#"),
-        ):
+        as_header = (self.usual_length, self.usual_length + (cells[0] == "#"))
+        if cells[0].startswith("#") and len(cells) not in as_header:
             return True
         unnamed_index = cells[0] == "" and all(cells[1:])
         return _fill(cells) <= self.usual_fill / 2 and not unnamed_index
@@ -148,7 +151,11 @@ class _Head:
                 return self.is_units(index) or (
                     (words > 1 or fuller) and not self._recurs(index) and len(earlier) < 10
                 )
-            return fuller and words > values
+            return (fuller and words > values) or self._names_categories(index)
+        if values > 2 * words > 0:
+            # Numbers that serve as names are in order. Otherwise this is data with a slip in it.
+            numbers = [float(cell) for cell in cells if re.fullmatch(r"-?\d+(\.\d+)?", cell)]
+            return sorted(set(numbers)) in (numbers, numbers[::-1])
         return bool(words) or not values or self._counts_up(index)
 
     def _follows_details(self, index: int, previous: int) -> bool:
@@ -167,19 +174,31 @@ class _Head:
         ]
         return sum(found), len(found) - sum(found)
 
-    def _recurs(self, index: int) -> bool:
-        """Whether the row's words come again below it, as categories do and names do not."""
+    def _seen_again(self, index: int) -> list[bool]:
+        """For each of the row's cells in a column of categories, whether it comes again below."""
         cells = self.rows[index]
         below = [row for row in self.rows[index + 1 :] if row != cells]
         columns = itertools.zip_longest(*below, fillvalue="")
-        again = [
+        return [
             cell in column
             for place, (cell, column) in enumerate(zip(cells, columns, strict=False))
             if cell
             and place not in self.kinds
             and (cell in column or len(set(column)) <= len(column) / 2)
         ]
+
+    def _recurs(self, index: int) -> bool:
+        """Whether most of the row's words come again, as categories do and names do not."""
+        again = self._seen_again(index)
         return sum(again) > len(again) / 2
+
+    def _names_categories(self, index: int) -> bool:
+        """Whether, in a table of words alone, the row is a second header."""
+        cells = self.rows[index]
+        if self.kinds or len(self.rows) < _ENOUGH_ROWS or self.rows.count(cells) > 1:
+            return False
+        again = self._seen_again(index)
+        return len(again) > 2 and not any(again) and len(set(cells)) == len(cells)
 
     def _counts_up(self, index: int) -> bool:
         """Whether the row's numbers are names: years, wavelengths, or 0, 1, 2 as programs write."""
