@@ -4,14 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages import _state
+from rarelab.errors import RarelabError
 from rarelab.study.comparison import Comparison, ComparisonPlan, Study
 from rarelab.study.lab import split_key
+from rarelab.study.recipe import Recipe
 
 _RECONNECT_SECONDS = 3
 """A tab that is gone for this long is taken to be closed."""
@@ -52,6 +54,8 @@ class Run:
 @dataclass
 class Desk:
     plan: ComparisonPlan = field(default_factory=ComparisonPlan)
+    pinned: Recipe | None = None
+    """The recipe when a study was first run. Until then, the plan follows the Playground."""
     run: Run | None = None
     study: Study | None = None
     """The one that the page last showed."""
@@ -63,21 +67,32 @@ def desk() -> Desk:
     return kept
 
 
+def study_recipe() -> Recipe:
+    """Opening a row changes the Playground's method and model, which must not change the study."""
+    recipe, pinned = _state.bench().recipe, desk().pinned
+    return recipe if pinned is None else replace(recipe, method=pinned.method, model=pinned.model)
+
+
 def current_study() -> Study:
-    """The plan under the current recipe. A run of anything else is cancelled; its fits stay."""
-    here, (lab, recipe) = desk(), _state.current()
-    if here.study is None or (here.study.recipe, here.study.plan) != (recipe, here.plan):
-        earlier, here.study = here.run, None
-        try:
-            here.study = Study(lab, recipe, here.plan)
-        finally:
-            if earlier and not (here.study and _work_of(earlier.study) == _work_of(here.study)):
-                _retire(here)
+    """The plan on the current table. A run under way moves over to it, and keeps its fits."""
+    here, recipe = desk(), study_recipe()
+    if here.study is not None and (here.study.recipe, here.study.plan) == (recipe, here.plan):
+        return here.study
+    try:
+        here.study = Study(_state.bench().lab, recipe, here.plan)
+    except RarelabError:
+        _retire(here)
+        raise
+    if here.run is not None and _work_of(here.run.study) != _work_of(here.study):
+        carry_on = here.run.is_active and split_key(here.run.study.recipe) == split_key(recipe)
+        _retire(here)
+        here.run = Run(here.study) if carry_on else None
     return here.study
 
 
 def start() -> None:
     here = desk()
+    here.pinned = study_recipe()
     _retire(here)
     here.run = Run(current_study())
 

@@ -37,6 +37,18 @@ def recommendation(comparison: "Comparison") -> str:
     return " ".join(sentences)
 
 
+def spread_reading(comparison: "Comparison") -> str:
+    """What the paired differences show."""
+    verdicts = [row.verdict for row in _methods(comparison)]
+    tally = [f"{verdicts.count(v)} {v}" for v in ("better", "worse", "unclear") if v in verdicts]
+    tried = sum(not (row.entry.is_baseline or row.failure) for row in comparison.rows)
+    return (
+        (f"Of {count(len(verdicts), 'method')}: {listed(tally)}. " if verdicts else "")
+        + "A bar that crosses zero is unclear. The bars allow for folds that share training rows"
+        + (f", and for making {tried} comparisons at once." if tried > 1 else ".")
+    )
+
+
 def half_reading(comparison: "Comparison") -> str:
     """What the figures at 0.5 seem to show, and what they do."""
     counted = [(row, row.at_half) for row in _methods(comparison) if row.at_half is not None]
@@ -60,9 +72,9 @@ def sweep_reading(comparison: "Comparison") -> str:
         return ""
     top = points[0]
     lesson = {
-        "better": "It beats no resampling even so",
+        "better": "Even so, it beats no resampling",
         "worse": "It is still worse than no resampling",
-        "unclear": "It is then not shown to beat no resampling",
+        "unclear": "It is not shown to beat no resampling",
     }[top.verdict]
     return (
         f"The best of the {count(len(points), 'setting')} is {top.entry.method_title}, at "
@@ -127,7 +139,9 @@ def _others(comparison: "Comparison", best: "Row") -> list[str]:
 
 def _references(comparison: "Comparison", best: "Row") -> list[str]:
     """The simple references that the first model does not clearly beat."""
-    first, ahead, level = comparison.baseline, [], []
+    first = comparison.baseline
+    ahead: list[str] = []
+    level: list[str] = []
     for row in comparison.leaderboard:
         if row.entry.is_reference and row.verdict in ("better", "unclear"):
             name = _model(row) if row.column is None else f"sorting by {quoted(row.column)} alone"
@@ -140,4 +154,6 @@ def _references(comparison: "Comparison", best: "Row") -> list[str]:
     ]
     if not findings:
         return []
-    return [f"Consider something simpler, though: {model} {', and '.join(findings)}."]
+    leads = comparison.leaderboard[0].entry.is_reference
+    opening = "Consider something simpler, though:" if leads else "Note that"
+    return [f"{opening} {model} {', and '.join(findings)}."]

@@ -1,10 +1,15 @@
-"""The same jobs on a Dask cluster."""
+"""The same jobs on a Dask cluster.
+
+They are submitted directly: joblib's Dask backend waits for ever on a job that kills its workers,
+and runs everything in this process when the cluster has a single thread.
+"""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-
-import joblib
+from importlib import import_module
+from itertools import islice
+from typing import Any
 
 from rarelab.data.dataset import Dataset
 from rarelab.errors import RarelabError
@@ -13,14 +18,15 @@ from rarelab.study.comparison.workers import Stop
 from rarelab.wording import quoted
 
 PATIENCE_SECONDS = 10
+_POLL_SECONDS = 0.25
 
 
 def run_on_cluster(
     dataset: Dataset, jobs: Iterable[Job], stop: Stop, scheduler: str
 ) -> Iterator[Done]:
-    """Results as they finish. It ends early if a lost worker took data with it."""
+    """Results as they finish. A job that was lost with its worker gives none."""
     try:
-        import distributed
+        distributed = import_module("distributed")
     except ImportError:
         raise RarelabError(
             "A scheduler needs Dask. Install it with: pip install 'rarelab[dask]'"
@@ -29,16 +35,33 @@ def run_on_cluster(
         client = distributed.Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise RarelabError(f"No Dask scheduler answers at {quoted(scheduler)}. {error}") from None
+    waiting, table = iter(jobs), None
+    running: set[Any] = set()
     with client:
-        try:
-            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
-        except TimeoutError:
-            raise RarelabError(f"The Dask cluster at {quoted(scheduler)} has no workers.") from None
-        # Scattered once, the table is referred to by every job and sent with none.
-        with joblib.parallel_config("dask", client=client, scatter=[dataset]):
-            parallel = joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)
-        with suppress(CancelledError, distributed.CancelledError, distributed.KilledWorker):
-            for done in parallel(joblib.delayed(run_job)(dataset, job) for job in jobs):
+        while not stop():
+            try:
+                client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+            except TimeoutError:
+                raise RarelabError(f"The cluster at {quoted(scheduler)} has no workers.") from None
+            if table is None or table.status != "finished":
+                # Sent once and not with every job, unless it goes down with the workers.
+                [table] = client.scatter([dataset], broadcast=True, hash=False)
+            room = max(1, 2 * sum(client.nthreads().values())) - len(running)
+            for job in islice(waiting, max(0, room)):
+                running.add(client.submit(run_job, table, job, pure=False))
+            if not running:
+                return
+            with suppress(TimeoutError, CancelledError):
+                distributed.wait(running, _POLL_SECONDS, "FIRST_COMPLETED")
+            for future in [future for future in running if future.done()]:
+                running.remove(future)
+                try:
+                    done = future.result(PATIENCE_SECONDS)
+                except (CancelledError, TimeoutError, distributed.KilledWorker):
+                    continue
+                except Exception as error:
+                    raise RarelabError(
+                        "The cluster could not run the study. Its scheduler and workers need the "
+                        f"same version of Rarelab as this machine. {error}"
+                    ) from error
                 yield done
-                if stop():
-                    return

@@ -59,7 +59,7 @@ def _by_order(column: pd.Series, wanted: Bools) -> list[tuple[float, _Ranking]]:
     places = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
 
     def rising(new: pd.Series) -> Floats:
-        return np.nan_to_num(np.interp(as_floats(new), levels, places), nan=0.5)
+        return np.asarray(np.nan_to_num(np.interp(as_floats(new), levels, places), nan=0.5))
 
     own = rising(column)
     return [

@@ -1,7 +1,7 @@
 """What a comparison is to cover, and the rows of the leaderboard that follow from it."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rarelab.errors import RarelabError
@@ -155,11 +155,16 @@ def sweep_entries(plan: ComparisonPlan, recipe: Recipe) -> list[Entry]:
     return [_entry(with_settings(start, point), point) for point in points]
 
 
-def settings_text(values: dict[str, Value] | dict[str, float]) -> str:
+def settings_text(values: Mapping[str, Value]) -> str:
     return ", ".join(
         f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {value}"
         for name, value in values.items()
     )
+
+
+def titled(title: str, values: Mapping[str, Value]) -> str:
+    """``SMOTE (k = 10)``."""
+    return f"{title} ({settings_text(values)})" if values else title
 
 
 def _check_size(rows: int) -> None:
@@ -186,9 +191,6 @@ def _with_method(recipe: Recipe, method: str | Choice) -> Recipe:
 
 
 def _entry(recipe: Recipe, swept: dict[str, float] | None = None) -> Entry:
-    def titled(title: str, values: dict[str, Value]) -> str:
-        return f"{title} ({settings_text(values)})" if values else title
-
     recipe.make_sampler()  # Refuses parameters that contradict each other before any work starts.
     model_values = recipe.model.values if isinstance(recipe.model, Choice) else {}
     return Entry(

@@ -20,7 +20,7 @@ from rarelab.study.comparison.ledger import Ledger
 from rarelab.study.comparison.plan import BEST_COLUMN, ComparisonPlan, Entry, entries_of
 from rarelab.study.comparison.result import Comparison
 from rarelab.study.comparison.verdicts import Judge
-from rarelab.study.comparison.work import Job, for_workers
+from rarelab.study.comparison.work import Job, for_workers, make_sampler
 from rarelab.study.comparison.workers import Stop, run_here, run_on_workers
 from rarelab.study.fitting import training_rows
 from rarelab.study.lab import Lab, split_key
@@ -173,7 +173,7 @@ class Study:
                 model = self.make_model(entry, part.seed)
                 models[entry.method][self._ledger.model_number(entry)] = model
             trials = [
-                (method_named(method.name).build(method.values, part.seed), its_models)
+                (make_sampler(method, part.seed), its_models)
                 for method, its_models in models.items()
             ]
             yield Job(number, part.split, trials, frozenset(self._ledger.fits[part]))
@@ -182,7 +182,7 @@ class Study:
         folds, repeats = max(map(len, self._draws)), len(self._draws)
         times = f", drawn {repeats} times" if repeats > 1 else ""
         tuning = (
-            " Thresholds and calibrations are learnt on inner folds of each fold's training rows."
+            " Thresholds and calibrations are learnt on inner folds of each fold’s training rows."
             if self.plan.measure.is_tuned
             else ""
         )

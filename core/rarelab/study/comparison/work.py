@@ -1,6 +1,8 @@
 """What a worker does: resample one part's training rows, fit, and score its test rows."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,8 +13,9 @@ from rarelab.arrays import Floats
 from rarelab.data.dataset import Dataset
 from rarelab.data.reading import Table
 from rarelab.errors import RarelabError
-from rarelab.samplers import Resampled, Sampler
+from rarelab.samplers import Resampled, Sampler, method_named
 from rarelab.study.fitting import score, training_rows
+from rarelab.study.recipe import Choice
 from rarelab.study.splits import Split
 from rarelab.study.threads import fair_share
 
@@ -64,10 +67,20 @@ def for_workers(dataset: Dataset) -> Dataset:
     return replace(dataset, table=Table(nothing, ""), frame=nothing)
 
 
+def make_sampler(method: Choice, seed: int) -> Sampler:
+    return method_named(method.name).build(method.values, seed)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Sums split between threads round differently, and results must not depend on the cores."""
+    with fair_share(cells=0), joblib.parallel_config("sequential", n_jobs=1):
+        yield
+
+
 def run_job(dataset: Dataset, job: Job) -> Done:
     done = Done(job.number)
-    # Sums split between threads round differently, and the results must not depend on the cores.
-    with fair_share(cells=0), joblib.parallel_config("sequential", n_jobs=1):
+    with one_core():
         rows = training_rows(dataset, job.split.train)
         for sampler, models in job.trials:
             try:
