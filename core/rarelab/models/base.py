@@ -6,12 +6,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, has_fit_parameter
+from sklearn.utils.validation import check_is_fitted
 
 from rarelab.arrays import Bools, Floats
 from rarelab.errors import RarelabError
 from rarelab.models.encoding import Encoder
+from rarelab.models.estimators import scores_of, takes_weights
 from rarelab.params import check_params
+from rarelab.samplers import Rows
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -33,34 +35,57 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         return None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        check_params(self)
+        self.check()
         self.encoder_ = Encoder()
         matrix = self.encoder_.fit_transform(X)
+        rows = Rows(X, y, weights=sample_weight)
+        if rows.weights is not None and not rows.weights.any():
+            raise RarelabError("Every row has a weight of 0, so nothing is learnt.")
         categorical = self.encoder_.categorical_
         self.estimator_ = self._estimator(categorical)
-        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        if weights and not has_fit_parameter(self.estimator_, "sample_weight"):
-            raise RarelabError(
-                f"{type(self.estimator_).__name__} takes no weights, so it cannot be used with "
-                "class weights or row weights. Choose another model or a resampling method."
-            )
-        self.preparation_ = self._preparation(categorical, bool(weights))
+        weighted = sample_weight is not None
+        if weighted and not self._takes_weights():
+            raise self._weights_refused()
+        self.preparation_ = self._preparation(categorical, weighted)
         if self.preparation_ is not None:
             matrix = self.preparation_.fit_transform(matrix)
-        self.estimator_.fit(matrix, y, **weights)
-        self.classes_ = self.estimator_.classes_
+        self._learn(rows, matrix)
         return self
+
+    def check(self) -> None:
+        """Refuse parameters that are out of range."""
+        check_params(self)
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's score. After resampling or weighting these are not probabilities."""
-        check_is_fitted(self)
-        matrix = self.encoder_.transform(X)
-        if self.preparation_ is not None:
-            matrix = self.preparation_.transform(matrix)
-        return self._scores(matrix)
+        check_is_fitted(self, "classes_")
+        return self._scores(self._matrix(X))
 
     def predict(self, X: Any) -> Any:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _takes_weights(self) -> bool:
+        return takes_weights(self.estimator_)
+
+    def _learner_name(self) -> str:
+        return type(self.estimator_).__name__
+
+    def _weights_refused(self) -> RarelabError:
+        return RarelabError(
+            f"{self._learner_name()} takes no weights, so it cannot be used with class weights "
+            "or row weights. Choose another model or a resampling method."
+        )
+
+    def _learn(self, rows: Rows, matrix: Floats) -> None:
+        """Fit on ``matrix``, which is these rows encoded, and set ``classes_``."""
+        weights = {} if rows.weights is None else {"sample_weight": rows.weights}
+        self.estimator_.fit(matrix, np.ravel(rows.y), **weights)
+        self.classes_ = self.estimator_.classes_
+
+    def _matrix(self, X: Any) -> Floats:
+        matrix = self.encoder_.transform(X)
+        return matrix if self.preparation_ is None else self.preparation_.transform(matrix)
 
     def _scores(self, matrix: Floats) -> Floats:
-        return np.asarray(self.estimator_.predict_proba(matrix))
+        return scores_of(self.estimator_, matrix)

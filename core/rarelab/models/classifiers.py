@@ -4,18 +4,59 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, softmax
 from sklearn.base import clone
 
 from rarelab.arrays import Bools, Floats
 from rarelab.models.base import Model
 from rarelab.models.encoding import Binner, Standardiser
+from rarelab.models.estimators import seeds_of
 from rarelab.params import Param, declare
+from rarelab.samplers import Rows
 
 TREES = Param("Trees", "How many trees the model has.", int, 1, 5000, slider=(10, 500, 10))
 NODE_SIZE = Param(
     "Node size", "A node of this many rows or fewer is not split.", int, 1, slider=(1, 100, 1)
 )
+COLUMNS_PER_SPLIT = Param(
+    "Columns per split",
+    "Candidates at each split. Left empty: the square root of the columns, rounded up.",
+    int,
+    1,
+)
+DEPTH = Param("Depth", "The most questions that a tree asks of a row.", int, 1, 100, (1, 12, 1))
+LEARNING_RATE = Param(
+    "Learning rate", "How much each tree counts.", float, 0.001, 1, (0.01, 1, 0.01)
+)
+
+
+def tree_shape(node_size: int, columns_per_split: int | None, columns: int) -> dict[str, int]:
+    """The arguments of a random forest's trees."""
+    return {
+        "max_features": min(columns, columns_per_split or int(np.ceil(np.sqrt(columns)))),
+        # R's node size limits the node that is split. As a limit on leaves it would outvote
+        # every rare row.
+        "min_samples_split": node_size + 1,
+    }
+
+
+def decision_tree(**arguments: Any) -> Any:
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(**arguments)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Tree(Model):
+    name = "tree"
+    title = "Decision tree"
+    summary = "One tree of yes-or-no questions. Easy to follow, and quick to memorise rare rows."
+
+    depth: int | None = declare(None, DEPTH)
+    node_size: int = declare(20, NODE_SIZE)
+
+    def _estimator(self, categorical: Bools) -> Any:
+        shape = tree_shape(self.node_size, len(categorical), len(categorical))
+        return decision_tree(max_depth=self.depth, random_state=self.random_state, **shape)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -25,29 +66,14 @@ class Forest(Model):
     summary = "Many trees on random draws of the rows, voting."
 
     trees: int = declare(200, TREES)
-    columns_per_split: int | None = declare(
-        None,
-        Param(
-            "Columns per split",
-            "Candidates at each split. Left empty: the square root of the columns, rounded up.",
-            int,
-            1,
-        ),
-    )
+    columns_per_split: int | None = declare(None, COLUMNS_PER_SPLIT)
     node_size: int = declare(20, NODE_SIZE)
 
     def _estimator(self, categorical: Bools) -> Any:
         from sklearn.ensemble import RandomForestClassifier
 
-        columns = len(categorical)
-        return RandomForestClassifier(
-            self.trees,
-            max_features=min(columns, self.columns_per_split or int(np.ceil(np.sqrt(columns)))),
-            # R's node size limits the node that is split. As a limit on leaves it would outvote
-            # every rare row.
-            min_samples_split=self.node_size + 1,
-            random_state=self.random_state,
-        )
+        shape = tree_shape(self.node_size, self.columns_per_split, len(categorical))
+        return RandomForestClassifier(self.trees, random_state=self.random_state, **shape)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -57,10 +83,7 @@ class Boosting(Model):
     summary = "Small trees, each correcting those before it. Usually the strongest."
 
     trees: int = declare(100, TREES)
-    learning_rate: float = declare(
-        0.1,
-        Param("Learning rate", "How much each tree counts.", float, 0.001, 1, (0.01, 0.5, 0.01)),
-    )
+    learning_rate: float = declare(0.1, LEARNING_RATE)
     leaves: int = declare(31, Param("Leaves", "Leaves per tree.", int, 2, 1024, (2, 127, 1)))
 
     def _estimator(self, categorical: Bools) -> Any:
@@ -109,6 +132,29 @@ class Logistic(Measuring):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
+class KNN(Measuring):
+    name = "knn"
+    title = "Nearest neighbours"
+    summary = "A vote of the most similar training rows. Takes no weights."
+
+    neighbours: int = declare(
+        15, Param("Voting neighbours", "How many nearby rows vote.", int, 1, 1000, (1, 100, 1))
+    )
+
+    def _estimator(self, categorical: Bools) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
+        return KNeighborsClassifier()
+
+    def _learner_name(self) -> str:
+        return "The nearest-neighbours model"
+
+    def _learn(self, rows: Rows, matrix: Floats) -> None:
+        self.estimator_.set_params(n_neighbors=min(self.neighbours, len(matrix)))
+        super()._learn(rows, matrix)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
 class Wrapped(Measuring):
     """Any scikit-learn classifier, given scaled and complete columns."""
 
@@ -120,19 +166,5 @@ class Wrapped(Measuring):
 
     def _estimator(self, categorical: Bools) -> Any:
         estimator = clone(self.classifier)
-        unseeded = {
-            name: self.random_state
-            for name, value in estimator.get_params().items()
-            if name.split("__")[-1] == "random_state" and value is None
-        }
-        return estimator.set_params(**unseeded)
-
-    def _scores(self, matrix: Floats) -> Floats:
-        if hasattr(self.estimator_, "predict_proba"):
-            return super()._scores(matrix)
-        if not hasattr(self.estimator_, "decision_function"):
-            return np.asarray(self.estimator_.predict(matrix)[:, None] == self.classes_, float)
-        margin = self.estimator_.decision_function(matrix)
-        return np.asarray(
-            expit(np.outer(margin, [-1, 1])) if margin.ndim == 1 else softmax(margin, axis=1)
-        )
+        unseeded = [name for name, seed in seeds_of(estimator).items() if seed is None]
+        return estimator.set_params(**dict.fromkeys(unseeded, self.random_state))

@@ -1,11 +1,19 @@
 """From a table as it is to the matrix of numbers that a classifier takes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+from pandas.api.types import (
+    infer_dtype,
+    is_datetime64_any_dtype,
+    is_numeric_dtype,
+    is_object_dtype,
+    is_timedelta64_dtype,
+)
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from rarelab.arrays import Floats
@@ -25,7 +33,12 @@ class _Number:
     name: Any
 
     def encode(self, column: pd.Series) -> list[Floats]:
-        values = as_floats(column)
+        try:
+            values = as_floats(column)
+        except (TypeError, ValueError):
+            raise RarelabError(
+                f"The column {quoted(self.name)} held numbers in training, and now holds text."
+            ) from None
         if np.isinf(values).any():
             raise RarelabError(f"The column {quoted(self.name)} holds infinite values.")
         return [values.clip(-_LARGEST, _LARGEST)]
@@ -38,8 +51,14 @@ class _Date:
 
     def encode(self, column: pd.Series) -> list[Floats]:
         """The trend, and the places in the year, week and day, which recur in later rows."""
+        if column.isna().all():
+            return [np.full(len(column), np.nan)] * 4
+        if not is_datetime64_any_dtype(column):
+            raise RarelabError(
+                f"The column {quoted(self.name)} held dates in training, and now does not."
+            )
         days = as_floats(column)
-        parts = (column.dt.month, column.dt.dayofweek, column.dt.hour)
+        parts = (column.dt.month, column.dt.day_of_week, column.dt.hour)
         return [days - self.start, *map(as_floats, parts)]
 
 
@@ -67,7 +86,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        frame = pd.DataFrame(X)
+        frame = _as_frame(X)
         self.columns_ = [_learn(name, column) for name, column in frame.items()]
         parts = [(kind, part) for kind in self.columns_ for part in kind.encode(frame[kind.name])]
         self.used_ = np.array([_varies(part) for _, part in parts], dtype=bool)
@@ -77,7 +96,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self._stack([part for _, part in parts])
 
     def transform(self, X: Any) -> Floats:
-        frame = pd.DataFrame(X)
+        frame = _as_frame(X)
         if absent := [kind.name for kind in self.columns_ if kind.name not in frame.columns]:
             raise RarelabError(f"The model needs {listed(map(quoted, absent))}, not in the table.")
         return self._stack([p for kind in self.columns_ for p in kind.encode(frame[kind.name])])
@@ -85,6 +104,31 @@ class Encoder(TransformerMixin, BaseEstimator):
     def _stack(self, parts: list[Floats]) -> Floats:
         # Column by column, which is the order in which trees read it.
         return np.array([part for part, used in zip(parts, self.used_, strict=True) if used]).T
+
+
+def _as_frame(X: Any) -> pd.DataFrame:
+    """With durations as numbers, and numbers or dates that are held as objects in their types."""
+    if issparse(X):
+        raise RarelabError("X is a sparse matrix. Make it dense first, with X.toarray().")
+    frame = pd.DataFrame(X)
+    if frame.columns.has_duplicates:
+        raise RarelabError("Every column needs a name of its own.")
+    for name, dtype in frame.dtypes.items():
+        if is_timedelta64_dtype(dtype):
+            frame[name] = frame[name] / pd.Timedelta(days=1)
+        elif is_object_dtype(dtype):
+            frame[name] = _typed(frame[name])
+    return frame
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    kind = infer_dtype(column, skipna=True)
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
+        return column.astype("Float64")
+    if kind in ("date", "datetime"):
+        with suppress(ValueError):  # Times in several zones stay labels.
+            return pd.to_datetime(column)
+    return column
 
 
 def _learn(name: Any, column: pd.Series) -> _Number | _Date | _Category:

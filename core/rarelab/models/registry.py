@@ -4,12 +4,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from rarelab.errors import RarelabError
+from rarelab.models.bagging import BalancedBagging, BalancedForest, EasyEnsemble
 from rarelab.models.base import Model
-from rarelab.models.classifiers import Boosting, Forest, Logistic
+from rarelab.models.boosting import AdaBoost, BalancedBoosting, RUSBoost, SMOTEBoost
+from rarelab.models.classifiers import KNN, Boosting, Forest, Logistic, Tree
 from rarelab.params import Value, check_values, params_of
 from rarelab.wording import quoted
 
-MODELS: dict[str, type[Model]] = {model.name: model for model in (Boosting, Forest, Logistic)}
+_PLAIN = (Boosting, Forest, Logistic, Tree, KNN, AdaBoost)
+_RESAMPLING = (
+    BalancedForest,
+    BalancedBagging,
+    EasyEnsemble,
+    RUSBoost,
+    SMOTEBoost,
+    BalancedBoosting,
+)
+MODELS: dict[str, type[Model]] = {model.name: model for model in (*_PLAIN, *_RESAMPLING)}
 
 
 def model_named(name: str) -> type[Model]:
