@@ -3,6 +3,12 @@
 
 // Lets a run of key presses reach the server as one change.
 const PAUSE_MS = 200;
+// Moves one trace without redrawing the axes, which takes less than half the time of a restyle.
+const AT_ONCE = {
+  mode: "immediate",
+  transition: { duration: 0 },
+  frame: { duration: 0, redraw: false },
+};
 const states = new WeakMap();
 
 export default function ({ data, parentElement: root, setTriggerValue }) {
@@ -21,7 +27,9 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
       cell.querySelector("b").textContent = rows;
       cell.style.setProperty("--share", share);
     }
-    for (const rate of root.querySelectorAll("[data-rate]")) showRate(rate, ...stop[rate.dataset.rate]);
+    for (const rate of root.querySelectorAll("[data-rate]")) {
+      showRate(rate, ...stop[rate.dataset.rate]);
+    }
   }
 
   function moveCharts() {
@@ -29,7 +37,10 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     state.frame = requestAnimationFrame(() => {
       for (const [name, { x, y }] of Object.entries(state.shown.marks)) {
         const chart = document.querySelector(`.st-key-${data.chartPrefix}${name} .js-plotly-plot`);
-        if (chart?.data) window.Plotly.restyle(chart, { x: [x], y: [y] }, chart.data.length - 1);
+        if (!chart?.data) continue;
+        const frame = { data: [{ x, y }], traces: [chart.data.length - 1] };
+        // A frame that a later one replaces is rejected, which is as intended.
+        window.Plotly.animate(chart, frame, AT_ONCE).catch(() => {});
       }
     });
   }
@@ -43,9 +54,33 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     }, state.dragged ? 0 : PAUSE_MS);
   }
 
-  slider.onpointerdown = () => (state.held = state.dragged = true);
-  slider.onpointerup = slider.onpointercancel = slider.onblur = () => (state.held = false);
-  slider.onkeydown = () => (state.dragged = false);
+  // Shows the server's threshold, unless that would pull the slider from under a later move.
+  function follow() {
+    const { current, stops } = data;
+    const answers = state.sent.lastIndexOf(current.threshold);
+    state.sent = answers < 0 ? [] : state.sent.slice(answers + 1);
+    if (state.held || state.timer || state.sent.length) return;
+    state.stops = [...stops.filter((stop) => stop.threshold !== current.threshold), current];
+    state.stops.sort((a, b) => a.threshold - b.threshold);
+    slider.max = state.stops.length - 1;
+    slider.value = state.stops.indexOf(current);
+    const wasElsewhere = state.shown && state.shown.threshold !== current.threshold;
+    show(current);
+    if (wasElsewhere) moveCharts();
+  }
+
+  slider.onpointerdown = () => {
+    state.held = state.dragged = true;
+  };
+  slider.onpointerup = slider.onpointercancel = slider.onblur = () => {
+    if (!state.held) return;
+    state.held = false;
+    // After the change event, if there is one: otherwise no answer is coming.
+    setTimeout(() => state.sent.length || follow());
+  };
+  slider.onkeydown = () => {
+    state.dragged = false;
+  };
   slider.oninput = () => {
     show(state.stops[slider.value]);
     moveCharts();
@@ -66,18 +101,7 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     };
   });
 
-  // The answer to an earlier move must not pull the slider from under a later one.
-  const { current } = data;
-  const isOvertaken = state.sent.includes(current.threshold) && state.sent.at(-1) !== current.threshold;
-  if (state.held || state.timer || isOvertaken) return;
-  state.sent = [];
-  state.stops = [...data.stops.filter((stop) => stop.threshold !== current.threshold), current];
-  state.stops.sort((a, b) => a.threshold - b.threshold);
-  slider.max = state.stops.length - 1;
-  slider.value = state.stops.indexOf(current);
-  const wasElsewhere = state.shown && state.shown.threshold !== current.threshold;
-  show(current);
-  if (wasElsewhere) moveCharts();
+  follow();
 }
 
 function showRate(element, text, ends) {

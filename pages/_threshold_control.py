@@ -28,7 +28,7 @@ _SOURCES = {
 }
 
 
-def control(decision: Decision, on_cell: Callable[[str], object]) -> None:
+def control(decision: Decision, on_cell: Callable[[str], None]) -> None:
     """Releasing the slider, or typing a threshold, fixes the recipe's rule at that value."""
     lab, recipe = _state.current()
     dataset = decision.test.dataset

@@ -45,6 +45,10 @@ def _pin(letter: str, recipe: Recipe) -> None:
     st.session_state[TABS] = TITLE
 
 
+def _unpin(letter: str) -> None:
+    _pinned().pop(letter, None)
+
+
 def show() -> None:
     recipe, pinned = _state.bench().recipe, _pinned()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -83,7 +87,7 @@ def _card(letter: str) -> Decision | None:
         with st.container(horizontal=True):
             restore = partial(_state.apply, lambda _: pin)
             st.button("Use these settings", key=f"use_{letter}", on_click=restore)
-            remove = partial(_pinned().pop, letter, None)
+            remove = partial(_unpin, letter)
             st.button("Unpin", key=f"unpin_{letter}", on_click=remove, type="tertiary")
     return decision
 

@@ -1,6 +1,7 @@
 """The widgets for the recipe's rule, its costs and the real prevalence."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -46,7 +47,7 @@ def number(name: str, place: str, empty: str | None = None) -> None:
         label = f"To review, of {len(lab.split(recipe).test):,}"
         param = replace(param, label=label, help=f"{param.help} The test rows are one batch.")
 
-    def scaled(number: float | None, by: float) -> float | None:
+    def scaled(number: float | None, by: float) -> Any:
         # Without the rounding, 7% would come back as 7.000000000000001.
         return None if number is None else param.kind(float(f"{number * by:.12g}"))
 

@@ -73,21 +73,24 @@ def distributions(decision: Decision, height: int = 320) -> go.Figure:
         (test.dataset.positive, test.is_positive, RARE, 1),
         (test.dataset.negative, ~test.is_positive, COMMON, -1),
     ):
-        rows = np.bincount(bar[side])
-        used, peak = np.flatnonzero(rows), int(rows.max())
+        rows = np.pad(np.bincount(bar[side], minlength=_BARS + 1), 1)
+        peak = int(rows.max())
         for tick in (peak, roundest(peak / 6, peak / 3)):
             if float(tick).is_integer():
                 ticks[sign * math.sqrt(tick / peak)] = f"{tick:,.0f}"
         traces.append(
             {
-                "type": "bar",
+                # Filled steps, because Plotly's quick way of moving the mark erases real bars.
+                "type": "scatter",
+                "mode": "lines",
+                "fill": "tozeroy",
+                "fillcolor": faded(colour, 0.75),
+                "line": {"color": colour, "width": 0, "shape": "hvh"},
                 "name": f"{plain(name, 14)} ({rows.sum():,})",
-                "x": used / _BARS,
+                "x": np.arange(-1, _BARS + 2) / _BARS,
                 # A lone row among thousands is still drawn.
-                "y": sign * np.maximum(np.sqrt(rows[used] / peak), 0.02),
-                "width": 0.88 / _BARS,
-                "customdata": rows[used].tolist(),
-                "marker": {"color": colour},
+                "y": sign * np.maximum(np.sqrt(rows / peak), 0.02 * (rows > 0)),
+                "customdata": rows.tolist(),
                 "hovertemplate": "Rows: %{customdata:,}<extra></extra>",
             }
         )
@@ -103,7 +106,7 @@ def distributions(decision: Decision, height: int = 320) -> go.Figure:
     return figure(
         [*traces, flagged | _mark_of(decision, "distributions")],
         height,
-        barmode="overlay",
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=_score_axis("Score", scale),
         yaxis=axis(
             "Rows",

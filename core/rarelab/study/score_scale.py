@@ -43,7 +43,7 @@ class ScoreScale:
     def cuts(self, thresholds: ArrayLike) -> Floats:
         """Where thresholds are drawn: as scores are, but the two ends lie clear of every row."""
         values = np.asarray(thresholds, dtype=np.float64)
-        return self.places(values) + BEYOND * (values > 1) - BEYOND * (values <= 0)
+        return np.select([values > 1, values <= 0], [1 + BEYOND, -BEYOND], self.places(values))
 
     def scores(self, places: ArrayLike) -> Floats:
         stretched = self._start + self._length * np.asarray(places)
