@@ -120,6 +120,14 @@ def test_a_search_across_several_tiles_is_exact(categorical, k):
     assert_exact(space, np.arange(40), k, np.arange(8200))
 
 
+def test_a_search_among_tight_groups_in_many_columns_is_exact(monkeypatch):
+    monkeypatch.setattr("rarelab.neighbors.space.MANY_ROWS", 100)
+    rng = np.random.default_rng(5)
+    numbers = rng.normal(size=(700, 16))
+    numbers[200:] = numbers[rng.integers(0, 80, 500)] + rng.normal(0, 0.08, (500, 16))
+    assert_exact(space_of(numbers), np.arange(700), 3, np.arange(700))
+
+
 def test_a_row_is_left_out_by_position_and_not_by_distance():
     found = space_of([[1.0], [5.0], [1.0]]).nearest(np.array([0, 2]), 1)
     assert found.positions.tolist() == [[2], [0]]

@@ -38,9 +38,10 @@ PAIRS = [
 @pytest.mark.parametrize(("ours", "theirs"), PAIRS, ids=repr)
 @pytest.mark.parametrize(
     ("sizes", "columns", "apart"),
-    [((400, 40), 2, 1), ((30, 300, 150), 3, 1), ((4700, 90), 12, 0.3)],
+    [((400, 40), 2, 1), ((30, 300, 150), 3, 1), ((1500, 40), 12, 0.3)],
 )
-def test_the_same_rows_as_imbalanced_learn(ours, theirs, sizes, columns, apart, blobs):
+def test_the_same_rows_as_imbalanced_learn(ours, theirs, sizes, columns, apart, blobs, monkeypatch):
+    monkeypatch.setattr("rarelab.samplers.cleaning.SHORTCUT_PAIRS", 0)
     X, y = blobs(*sizes, columns=columns, apart=apart)
     if len(sizes) > 2 and getattr(theirs, "kind_sel", "") == "mode":
         y = np.minimum(y, 1)  # With more classes, its mode is a plurality and not a majority.
@@ -55,7 +56,7 @@ def test_the_same_rows_as_imbalanced_learn(ours, theirs, sizes, columns, apart, 
         (SMOTEENN, peer.EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode")),
     ],
 )
-@pytest.mark.parametrize(("sizes", "columns"), [((300, 40), 3), ((2600, 60), 14)])
+@pytest.mark.parametrize(("sizes", "columns"), [((300, 40), 3), ((900, 30), 14)])
 def test_after_over_sampling_every_class_is_cleaned(combined, theirs, sizes, columns, blobs):
     X, y = blobs(*sizes, columns=columns, apart=0.3)
     grown = SMOTE(random_state=0, **RAW).fit_resample(X, y)

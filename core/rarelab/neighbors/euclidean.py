@@ -4,10 +4,10 @@ import numpy as np
 
 from rarelab.arrays import Floats, Ints
 from rarelab.neighbors.distance import Distance, blocks
-from rarelab.neighbors.shortlist import Shortlist, lowest
+from rarelab.neighbors.shortlist import Shortlist, lowest, unbuffered
 
-TILE_COLUMNS = 4096
-TILE_CELLS = 1 << 19
+TILE_COLUMNS = 2048
+TILE_CELLS = 1 << 20
 SINGLE_PRECISION_WIDTH = 64
 """A row that needs a longer shortlist may be suffering from rounding, so gets double precision."""
 
@@ -19,6 +19,7 @@ class ProductScan:
         self._distance, self._points, self._sign = distance, points, sign
         self._targets: dict[type, Floats] = {}
 
+    @unbuffered()
     def shortlist(self, rows: Ints, width: int, reach: Floats | None) -> Shortlist:
         if reach is None or width <= SINGLE_PRECISION_WIDTH:
             try:

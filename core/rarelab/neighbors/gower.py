@@ -7,9 +7,9 @@ import numpy as np
 from rarelab.arrays import Bools, Floats, Ints
 from rarelab.neighbors.distance import Distance, blocks
 from rarelab.neighbors.identity import runs
-from rarelab.neighbors.shortlist import Shortlist, lowest
+from rarelab.neighbors.shortlist import Shortlist, lowest, unbuffered
 
-QUERY_BLOCK = 48
+QUERY_BLOCK = 96
 TILE_COLUMNS = 2048
 
 
@@ -50,6 +50,7 @@ class GowerScan:
         self._incomplete = np.asarray(~present.all(axis=1))
         self._present = present[self._incomplete]
 
+    @unbuffered()
     def shortlist(self, rows: Ints, width: int, reach: Floats | None) -> Shortlist:
         distance, columns = self._distance, self._distance.columns
         numbers = distance.scaled(rows).astype(np.float32)
@@ -79,7 +80,7 @@ class GowerScan:
         shape = len(codes), len(self._sizes)
         counts = np.zeros(shape, dtype=np.min_scalar_type(codes.shape[1] + 1))
         unequal = np.empty(shape, dtype=bool)
-        lacking = (codes < 0).any(axis=0)
+        lacking = codes.min(axis=0) < 0
         for own, theirs, known, lacks in zip(
             codes.T, self._patterns, self._known, lacking, strict=True
         ):

@@ -5,7 +5,8 @@ then measures the proposals exactly, and asks for more if the floor does not set
 In a search for the farthest rows, distances and floors are negated.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -20,6 +21,14 @@ Finder = Callable[[Ints, int, Floats | None], Shortlist]
 A row's reach is the distance within which it is known to have enough neighbours; there is none
 at the first attempt.
 """
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """Stop NumPy copying rows into a buffer before it broadcasts, which is up to 5 times slower."""
+    with np.errstate():  # It restores the size, and keeps the change to this thread.
+        np.setbufsize(256)
+        yield
 
 
 def lowest(tiles: Iterable[Floats], width: int) -> Shortlist:

@@ -106,7 +106,7 @@ def _one_label_per_row(y: Any, rows: int) -> Any:
         labels = y
     else:
         labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
-        labels = labels[:, 0] if labels.ndim == 2 and labels.shape[1] == 1 else labels
+        labels = labels[:, 0] if labels.ndim == 2 and labels.size == len(labels) else labels
     if labels.ndim != 1:
         raise RarelabError(f"y must be one column of labels, but its shape is {labels.shape}.")
     if len(labels) != rows:

@@ -30,7 +30,7 @@ class Parents:
 
     @property
     def partner(self) -> Ints:
-        return self.neighbours.ravel()[self.seed * self.neighbours.shape[1] + self.choice]
+        return np.asarray(self.neighbours.take(self.seed * self.neighbours.shape[1] + self.choice))
 
 
 def draw_gaps(rows: int, values: Values, box: bool, rng: np.random.Generator) -> Floats:
