@@ -9,7 +9,8 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Only what Markdown acts on, because a label's backslashes also reach screen readers.
+_MARKUP = re.compile(r"[\\`*_\[\]<>~$&|#{]|:(?=\S)|^[-+=]|(?<=\d)[.)](?=\s|$)")
 # Links, emoji codes and arrows are found after backslashes are removed, so an invisible word
 # joiner has to break them up.
 _FOUND_LATER = re.compile(
@@ -21,7 +22,7 @@ _FOUND_LATER = re.compile(
 def escape(text: object) -> str:
     """Markdown that shows this text as it is, on one line."""
     joined = _FOUND_LATER.sub(lambda match: match[0] + "\u2060", " ".join(str(text).split()))
-    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+    return _MARKUP.sub(r"\\\g<0>", joined)
 
 
 def caption(*sentences: str) -> None:

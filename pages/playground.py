@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages import _controls, _findings, _results, _scatters, _state, _widgets
+from pages import _classes, _controls, _findings, _results, _scatters, _state, _widgets
 from pages._text import caption, escape, notes
 from rarelab.data.examples import Example
 from rarelab.export.files import FORMATS, to_bytes
@@ -35,6 +35,8 @@ with st.container(), st.spinner("Resampling"):
     change = _state.compute("sample", partial(lab.change, recipe))
 view = _scatters.lay_out(lab, recipe, change, axes)
 with st.container():
+    if len(dataset.classes) > 2:
+        _classes.sizes(change)
     notes(change.sample.notes)
 
 on_training = kept.get("on_training", False)
@@ -60,13 +62,16 @@ with st.skeleton(height=480):
         judged = f"{len(scored.rows):,} {'training' if on_training else 'test'} rows"
         caption(
             f"{recipe.model_title} on {judged}, {scored.sweep.positives:,} of them",
-            f"{quoted(dataset.positive)}.",
+            quoted(dataset.positive) + (", against the rest." if len(dataset.classes) > 2 else "."),
             "The model learnt from these rows, so the figures flatter it."
             if on_training
             else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
         )
         _results.curve_cards(experiment, threshold)
         _results.matrix_cards(experiment, threshold)
+        if len(dataset.classes) > 2:
+            st.header("What about the other classes?", anchor=False)
+            _classes.cards(experiment.sides)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(

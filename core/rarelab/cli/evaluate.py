@@ -8,6 +8,7 @@ from rarelab.cli import options
 from rarelab.cli.terminal import say, say_json, say_table
 from rarelab.errors import RarelabError
 from rarelab.metrics import RULES, STATISTICS, ConfusionMatrix, ThresholdRule
+from rarelab.study.by_class import class_figures, class_reading, class_table, macro_figures
 from rarelab.study.fitting import Scored
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
@@ -85,6 +86,13 @@ def _figures(scored: Scored, threshold: float, rule: ThresholdRule) -> dict[str,
         "sensitivity": matrix.recall_interval,
         "precision": matrix.precision_interval,
     }
+    several: dict[str, Any] = {}
+    if len(scored.dataset.classes) > 2:
+        several = {
+            "classes": class_figures(scored).to_dict("records"),
+            "macro": macro_figures(scored),
+            "class_matrix": scored.class_matrix.counts.tolist(),
+        }
     return {
         "roc_auc": sweep.roc_auc,
         "average_precision": sweep.average_precision,
@@ -92,6 +100,7 @@ def _figures(scored: Scored, threshold: float, rule: ThresholdRule) -> dict[str,
         **_statistics(matrix),
         "cost": matrix.cost(rule.miss_cost, rule.false_alarm_cost),
         "intervals": {name: list(interval) for name, interval in intervals.items()},
+        **several,
     }
 
 
@@ -132,3 +141,8 @@ def _print(result: dict[str, Any], lab: Lab, recipe: Recipe) -> None:
         titles["cost"] = "Cost of the errors"
     rows = [[title, *(cell(side, key) for side in sides.values())] for key, title in titles.items()]
     say_table([["", *sides], *rows])
+    if "classes" in result["test"]:
+        for title, scored in lab.experiment(recipe).sides.items():
+            table = class_table(scored)
+            say(f"\n{title}, each row called its top class. {class_reading(scored)}")
+            say_table([list(table.columns), *table.to_numpy().tolist()])

@@ -16,10 +16,10 @@ from rarelab.data.copies import first_copy
 from rarelab.data.guess import guess_role, guess_target
 from rarelab.data.reading import Table
 from rarelab.data.roles import INPUT_ROLES, Role
-from rarelab.data.target import RareRange, classes_of
+from rarelab.data.target import RareRange, classes_of, has_label
 from rarelab.errors import RarelabError
 from rarelab.params import Param, check_params, declare
-from rarelab.wording import count, quoted
+from rarelab.wording import count, listed, quoted
 
 EDITABLE_ROLES = (*INPUT_ROLES, Role.IDENTIFIER, Role.IGNORED)
 
@@ -147,13 +147,15 @@ def make_dataset(
     roles = {**guessed, **edited, target: Role.TARGET}
     notes = []
 
-    has_target = table.frame[target].notna()
+    has_target = has_label(table.frame[target], columns.positive)
     without_target = int((~has_target).sum())
     if not has_target.any():
         raise RarelabError(f"The target {quoted(target)} is empty in every row.")
     frame = table.frame[has_target] if without_target else table.frame
     if without_target:
-        notes.append(f"Set aside {count(without_target, 'row')} without a target.")
+        spelt = table.frame[target][~has_target].dropna().unique()
+        how = f" (blank or {listed(map(quoted, spelt))})" if len(spelt) else ""
+        notes.append(f"Set aside {count(without_target, 'row')} without a target{how}.")
     y = classes_of(frame[target], columns.rare_range)
 
     inputs = {}

@@ -10,6 +10,7 @@ from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_
 from rarelab.arrays import Floats
 from rarelab.data.columns import as_floats
 from rarelab.data.roles import PROVENANCE_PREFIX, Role, discrete_levels
+from rarelab.data.target import has_label
 
 _KEY_WORDS = {"id", "uid", "uuid", "guid", "udi", "identifier", "rownumber", "rowid"}
 _COUNTER_NAMES = re.compile(
@@ -52,7 +53,7 @@ def guess_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str:
         named = len(words) == 1 and words <= _TARGET_NAMES
         if roles[name] is Role.NUMERIC:
             return 5 if named else 1 if name == varying[-1] else 0
-        levels = frame[name].nunique()
+        levels = frame[name][has_label(frame[name], None)].nunique()
         event = levels <= 2 and not words & _EARLIER_WORDS
         if named or (event and words & _EVENT_WORDS):
             return 6 if levels > 1 else 5.5

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
 
 from rarelab.arrays import Bools, Floats
 from rarelab.data.columns import as_floats, as_labels
@@ -12,6 +12,9 @@ from rarelab.wording import quoted
 
 RareRange = tuple[float | None, float | None]
 """Values below the first bound or above the second are rare. Either may be ``None``."""
+
+
+_NO_LABEL = ("NA", "N/A", "n/a", "<NA>")
 
 
 class NumericTarget(RarelabError):
@@ -24,6 +27,15 @@ class NumericTarget(RarelabError):
 
 def holds_numbers(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and not is_bool_dtype(column)
+
+
+def has_label(column: pd.Series, positive: str | None) -> pd.Series:
+    """Which rows have a target. Beside two real classes, NA is how R writes a gap."""
+    if is_string_dtype(column):
+        unknown = column.isin([word for word in _NO_LABEL if word != positive])
+        if unknown.any() and column[~unknown].nunique() >= 2:
+            return column.notna() & ~unknown
+    return column.notna()
 
 
 def is_quantity(column: pd.Series) -> bool:

@@ -59,7 +59,8 @@ def _csv_column(column: pd.Series) -> pd.Series:
 def _defused(text: pd.Series) -> pd.Series:
     """An apostrophe before whatever a spreadsheet would run as a formula."""
     runs = text.str.contains(_FORMULA) & ~text.str.match(_NUMBER)
-    return text.mask(runs, text.radd("'")) if runs.any() else text
+    defused: pd.Series = text.mask(runs, "'" + text) if runs.any() else text
+    return defused
 
 
 def _write_excel(frame: pd.DataFrame, buffer: io.BytesIO) -> None:

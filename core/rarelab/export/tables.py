@@ -2,7 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_integer_dtype
+from pandas.api.types import (
+    is_bool_dtype,
+    is_datetime64_any_dtype,
+    is_integer_dtype,
+    is_numeric_dtype,
+)
 
 from rarelab.arrays import Bools, Ints
 from rarelab.data.dataset import Dataset
@@ -67,4 +72,6 @@ def _column(read: pd.Series, change: Change, is_new: Bools) -> pd.Series:
         seen, first = np.unique(codes, return_index=True)
         cells = first[np.searchsorted(seen, made.cat.codes)]
         made = change.dataset.frame[name].take(cells).reset_index(drop=True)
+    elif role is Role.DATE and not is_datetime64_any_dtype(read):
+        made = pd.to_numeric(made.dt.strftime("%Y%m%d")) if is_numeric_dtype(read) else made
     return read.mask(is_new, made if made.dtype == read.dtype else made.astype(read.dtype))

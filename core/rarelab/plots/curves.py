@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from rarelab.metrics import Curve, Sweep
-from rarelab.plots.style import GUIDE, Trace, figure, plain, share_axis
+from rarelab.plots.style import (
+    GUIDE,
+    SHOWN_CLASSES,
+    Trace,
+    class_colours,
+    figure,
+    plain,
+    share_axis,
+)
+from rarelab.study.fitting import Scored
 from rarelab.wording import figure as decimals
 
 _POINTS = 600
@@ -87,3 +96,11 @@ def _mark(line: Line, x: float, y: float) -> Trace:
         "showlegend": False,
         "hovertemplate": f"Threshold {line.threshold:.3g}<extra></extra>",
     }
+
+
+def class_lines(scored: Scored) -> list[Line]:
+    """Each class against the rest: the positive one, and the largest others that have rows."""
+    dataset, sweeps = scored.dataset, scored.class_sweeps.sweeps
+    colours = class_colours(dataset)
+    order = sorted(sweeps, key=lambda code: (code != dataset.positive_code, -dataset.counts[code]))
+    return [Line(dataset.classes[c], sweeps[c], colours[c]) for c in sorted(order[:SHOWN_CLASSES])]

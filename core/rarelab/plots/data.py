@@ -7,12 +7,19 @@ import plotly.graph_objects as go
 
 from rarelab.data.columns import as_floats
 from rarelab.data.dataset import Dataset
-from rarelab.plots.style import RARE, axis, class_colours, faded, figure, named_ticks, plain
+from rarelab.plots.style import (
+    RARE,
+    SHOWN_CLASSES,
+    axis,
+    class_colours,
+    faded,
+    figure,
+    named_ticks,
+    plain,
+)
 from rarelab.study.difficulty import KINDS, Difficulty
 from rarelab.study.profile import ByClass
 from rarelab.wording import percent
-
-_SHOWN_CLASSES = 8
 
 
 def class_sizes(dataset: Dataset) -> go.Figure:
@@ -54,7 +61,7 @@ def _bars(names: Sequence[str], counts: Sequence[int], colours: Sequence[str]) -
 def column_by_class(profile: ByClass) -> go.Figure:
     """Shares of each class, because in counts the rare one would be invisible."""
     dataset, colours = profile.dataset, class_colours(profile.dataset)
-    largest = np.argsort(-dataset.counts, kind="stable")[:_SHOWN_CLASSES].tolist()
+    largest = np.argsort(-dataset.counts, kind="stable")[: SHOWN_CLASSES - 1].tolist()
     places = list(range(len(profile.names)))
     traces = [
         {

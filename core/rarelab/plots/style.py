@@ -15,6 +15,8 @@ Trace: TypeAlias = dict[str, Any]
 RARE = "#E8710A"
 COMMON = "#3A8FD0"
 OTHER_CLASSES = ("#009E73", "#CC79A7", "#B8A000", "#7F7FD5", "#A0693C", "#4DB6C4", "#8C9A5B")
+SHOWN_CLASSES = 2 + len(OTHER_CLASSES)
+"""The most that share one chart, so that each has a colour of its own."""
 METHOD = "#8B5CF6"
 BASELINE = "#858B96"
 GUIDE = "rgba(133,139,150,0.55)"

@@ -24,6 +24,14 @@ class Experiment:
     baseline: Scored
     method: Scored
 
+    @property
+    def sides(self) -> dict[str, Scored]:
+        """By title, the baseline first. Without a method it is the only one."""
+        return {
+            self.recipe.baseline.method_title: self.baseline,
+            self.recipe.method_title: self.method,
+        }
+
     def at(self, threshold: float, baseline_threshold: float | None = None) -> Outcomes:
         """Both sides at one threshold, unless the baseline is given its own."""
         method = self.method.sweep.at(threshold)

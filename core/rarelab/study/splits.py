@@ -185,17 +185,14 @@ def _copy_units(dataset: Dataset) -> tuple[Ints, str | None]:
     copies = int((first != own).sum())
     if not copies:
         return own, None
-    # The chance that two unrelated rows agree in every column.
-    chance = np.prod(
-        [(c.value_counts(normalize=True, dropna=False) ** 2).sum() for _, c in dataset.X.items()]
-    )
-    if chance * len(own) >= 0.1:
+    crowded = np.bincount(first)[first] > max(1, dataset.is_positive.sum())
+    # The chance that two unrelated rows agree in every column, which a crowded point would inflate.
+    shares = (c.value_counts(normalize=True, dropna=False) for _, c in dataset.X[~crowded].items())
+    if crowded.all() or np.prod([(share**2).sum() for share in shares]) * len(own) >= 0.1:
         return own, (
             f"The inputs allow few different rows, so the {count(copies, 'repeat')} are natural "
             "and are split like any other row."
         )
-    sizes = np.bincount(first)
-    crowded = sizes[first] > max(1, dataset.is_positive.sum())
     unit = np.where(crowded, own, first)
     sentences = []
     if together := int((unit != own).sum()):

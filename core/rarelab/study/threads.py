@@ -1,11 +1,12 @@
 """Sharing the cores between the fits that run at once, whoever asked for them."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
 from threadpoolctl import ThreadpoolController
@@ -19,7 +20,7 @@ _WORTH_OPENMP = 2_000_000
 _controller = cache(ThreadpoolController)
 _lock = threading.Lock()
 _running = 0
-_blas_limit = ExitStack()
+_while_any_runs = ExitStack()
 
 
 @contextmanager
@@ -31,7 +32,8 @@ def fair_share(cells: int) -> Iterator[None]:
         share = max(1, CORES // _running)
         if _running == 1:
             # BLAS has one setting for the whole process, where OpenMP has one for each thread.
-            _blas_limit.enter_context(_controller().select(user_api="blas").limit(limits=1))
+            _while_any_runs.enter_context(_controller().select(user_api="blas").limit(limits=1))
+            _while_any_runs.enter_context(_warning_filters_kept())
     try:
         openmp = share if cells >= _WORTH_OPENMP else 1
         with (
@@ -43,7 +45,24 @@ def fair_share(cells: int) -> Iterator[None]:
         with _lock:
             _running -= 1
             if not _running:
-                _blas_limit.close()
+                _while_any_runs.close()
+
+
+@contextmanager
+def _warning_filters_kept() -> Iterator[None]:
+    """scikit-learn's tasks rewrite the process's warning filters, and in threads can lose them.
+
+    It then warns, wrongly and for every tree, that it was called without its own ``Parallel``.
+    """
+    with warnings.catch_warnings():
+        show = warnings.showwarning
+
+        def show_others(message: Warning | str, *details: Any, **named: Any) -> None:
+            if "sklearn.utils.parallel.delayed" not in str(message):
+                show(message, *details, **named)
+
+        warnings.showwarning = show_others  # type: ignore[assignment]
+        yield
 
 
 def together(jobs: Sequence[Callable[[], T]]) -> list[T]:
