@@ -73,7 +73,7 @@ def test_the_sampler_sees_categories_and_never_blends_them(wrapper):
     X = pd.DataFrame({"size": rng.normal(4 * y), "shop": shop})
     for member in wrapper(sampler="smote", classifier=Witness()).fit(X, y).members_:
         dummies = member.X_[member.y_ == 1, 1:]
-        assert len(dummies) > 100
+        assert len(dummies) > 30
         assert (dummies[:, 1] == 0).all()
         assert (dummies[:, 0] + dummies[:, 2] == 1).all()
 

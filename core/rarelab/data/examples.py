@@ -19,10 +19,11 @@ class Example(ABC):
     summary: ClassVar[str]
     model: ClassVar[str] = "boosting"
     """The model that the dashboard starts with."""
+    seed: ClassVar[int] = 0
 
-    def table(self, seed: int = 0) -> Table:
+    def table(self, seed: int | None = None) -> Table:
         check_params(self)
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(self.seed if seed is None else seed)
         frame = self._frame(rng)
         return Table(frame, self.title, declared_target=frame.columns[-1])
 
@@ -43,6 +44,7 @@ class Spiral(Example):
     title = "Spiral"
     summary = "Two interleaved arms, with 2,450 rows on one and 50 on the other."
     model = "forest"
+    seed = 9  # The draw whose results lie nearest the mean over seeds.
 
     def _frame(self, rng: np.random.Generator) -> pd.DataFrame:
         def arm(rows: int, sign: int) -> Floats:
@@ -156,6 +158,50 @@ class BreastCancer(Example):
         return frame.take(np.sort(np.concatenate([benign, kept]))).reset_index(drop=True)
 
 
+@dataclass(frozen=True)
+class InsuranceLosses(Example):
+    name = "losses"
+    title = "Insurance losses"
+    summary = "5,000 invented property claims. The target is a number, and large ones are rare."
+
+    def _frame(self, rng: np.random.Generator) -> pd.DataFrame:
+        rows = 5000
+        # Each cause with its share of the claims and the logarithm of its usual damage.
+        causes = {
+            "water": (0.42, 0),
+            "theft": (0.24, -0.5),
+            "storm": (0.26, 0.2),
+            "fire": (0.08, 1.1),
+        }
+        shares, damage = np.array(list(causes.values())).T
+        cause = rng.choice(len(causes), rows, p=shares)
+        use = rng.choice(["flat", "house", "shop"], rows, p=[0.35, 0.5, 0.15])
+        area = rng.lognormal(4.3 + 0.5 * (use == "house") + 0.9 * (use == "shop"), 0.35)
+        age = rng.gamma(2.5, 16, rows).round()
+        distance = rng.lognormal(1.3, 0.7, rows)
+        sprinklers = rng.random(rows) < np.where(use == "shop", 0.6, 0.15)
+        day = rng.integers(0, 730, rows)
+        is_storm, is_fire = cause == 2, cause == 3
+        size = 3.6 + damage[cause] + 0.9 * np.log(area) + 0.006 * age
+        size += is_fire * (0.5 * np.log(distance) - 1.2 * sprinklers)
+        size += is_storm * 0.5 * np.cos(2 * np.pi * day / 365)
+        frame = pd.DataFrame(
+            {
+                "claim_id": [f"C{number:05d}" for number in rng.permutation(rows)],
+                "reported": np.datetime64("2024-01-01", "s") + day.astype("timedelta64[D]"),
+                "cause": np.array(list(causes))[cause],
+                "property": use,
+                "floor_area_m2": area.round().astype(int),
+                "building_age": pd.Series(age, dtype="Int64").mask(rng.random(rows) < 0.06),
+                "km_to_fire_station": distance.round(1),
+                "sprinklers": sprinklers,
+                "earlier_claims": rng.poisson(0.4, rows),
+                "loss": rng.lognormal(size, 0.6).round().astype(int),
+            }
+        )
+        return frame.sort_values("reported", kind="stable", ignore_index=True)
+
+
 EXAMPLES: dict[str, type[Example]] = {
-    example.name: example for example in (Spiral, Shapes, CardFraud, BreastCancer)
+    example.name: example for example in (Spiral, Shapes, CardFraud, InsuranceLosses, BreastCancer)
 }

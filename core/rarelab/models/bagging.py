@@ -60,19 +60,24 @@ class Bagged(Ensemble):
 
 
 def bootstrap(sample: Sample, as_weights: bool, rng: np.random.Generator) -> Sample:
-    """Each class drawn with replacement to its own size, so that a tiny one is never lost.
+    """The real rows drawn with replacement, class by class so that a tiny one is never lost.
 
-    With ``as_weights`` a row drawn twice appears once at twice the weight, which is quicker to fit.
+    New rows go with their source: drawn one by one they would rebuild every rare row in every
+    bag, and the members would be too alike. With ``as_weights`` a row drawn twice appears once at
+    twice the weight, which is quicker to fit.
     """
-    counts = np.ones(len(sample.codes)) if sample.weights is None else sample.weights
-    drawn = []
-    for code in np.flatnonzero(np.bincount(sample.codes)):
-        members = np.flatnonzero((sample.codes == code) & (counts > 0))
-        drawn.append(rng.choice(members, len(members)))
-    if not as_weights:
-        return sample.take(np.concatenate(drawn))
-    counts = counts * np.bincount(np.concatenate(drawn), minlength=len(counts))
-    return sample._replace(weights=counts).take(np.flatnonzero(counts))
+    rows = np.arange(len(sample.codes))
+    weights = np.ones(len(rows)) if sample.weights is None else sample.weights
+    source = rows if sample.source is None else sample.source
+    times = np.zeros(len(rows), dtype=np.intp)
+    for code in np.flatnonzero(np.bincount(sample.codes, weights)):
+        members = np.flatnonzero((sample.codes == code) & (weights > 0))
+        real, family = np.unique(source[members], return_inverse=True)
+        drawn = rng.integers(len(real), size=len(real))
+        times[members] = np.bincount(drawn, minlength=len(real))[family]
+    if as_weights:
+        return sample._replace(weights=weights * times).take(np.flatnonzero(times))
+    return sample.take(np.repeat(rows, times))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from rarelab.arrays import Bools, Floats
 from rarelab.errors import RarelabError
 from rarelab.models.encoding import Encoder
-from rarelab.models.estimators import scores_of, takes_weights
+from rarelab.models.estimators import no_weights, scores_of, takes_weights
 from rarelab.params import check_params
 from rarelab.samplers import Rows
 
@@ -45,7 +45,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         self.estimator_ = self._estimator(categorical)
         weighted = sample_weight is not None
         if weighted and not self._takes_weights():
-            raise self._weights_refused()
+            raise no_weights(self._learner_name())
         self.preparation_ = self._preparation(categorical, weighted)
         if self.preparation_ is not None:
             matrix = self.preparation_.fit_transform(matrix)
@@ -70,12 +70,6 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
     def _learner_name(self) -> str:
         return type(self.estimator_).__name__
-
-    def _weights_refused(self) -> RarelabError:
-        return RarelabError(
-            f"{self._learner_name()} takes no weights, so it cannot be used with class weights "
-            "or row weights. Choose another model or a resampling method."
-        )
 
     def _learn(self, rows: Rows, matrix: Floats) -> None:
         """Fit on ``matrix``, which is these rows encoded, and set ``classes_``."""

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from rarelab.arrays import Bools, Floats
 from rarelab.models.base import Model
 from rarelab.models.encoding import Binner, Standardiser
-from rarelab.models.estimators import seeds_of
+from rarelab.models.estimators import seeded
 from rarelab.params import Param, declare
 from rarelab.samplers import Rows
 
@@ -36,6 +36,15 @@ def tree_shape(node_size: int, columns_per_split: int | None, columns: int) -> d
         # R's node size limits the node that is split. As a limit on leaves it would outvote
         # every rare row.
         "min_samples_split": node_size + 1,
+    }
+
+
+def boosting_arguments(categorical: Bools) -> dict[str, Any]:
+    """What histogram boosting is always given."""
+    return {
+        "categorical_features": categorical if categorical.any() else None,
+        # The built-in validation split would hold copies and synthetic rows.
+        "early_stopping": False,
     }
 
 
@@ -96,10 +105,8 @@ class Boosting(Model):
             # Unpenalised leaves diverge on a very rare class, which would cripple the baseline
             # and so flatter every method.
             l2_regularization=1.0,
-            categorical_features=categorical if categorical.any() else None,
-            # The built-in validation split would hold copies and synthetic rows.
-            early_stopping=False,
             random_state=self.random_state,
+            **boosting_arguments(categorical),
         )
 
     def _preparation(self, categorical: Bools, weighted: bool) -> Any | None:
@@ -165,6 +172,4 @@ class Wrapped(Measuring):
     classifier: Any
 
     def _estimator(self, categorical: Bools) -> Any:
-        estimator = clone(self.classifier)
-        unseeded = [name for name, seed in seeds_of(estimator).items() if seed is None]
-        return estimator.set_params(**dict.fromkeys(unseeded, self.random_state))
+        return seeded(clone(self.classifier), self.random_state)

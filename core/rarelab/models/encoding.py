@@ -115,7 +115,7 @@ def _as_frame(X: Any) -> pd.DataFrame:
         raise RarelabError("Every column needs a name of its own.")
     for name, dtype in frame.dtypes.items():
         if is_timedelta64_dtype(dtype):
-            frame[name] = frame[name] / pd.Timedelta(days=1)
+            frame[name] = frame[name].dt.total_seconds()
         elif is_object_dtype(dtype):
             frame[name] = _typed(frame[name])
     return frame

@@ -14,7 +14,7 @@ from rarelab.errors import RarelabError
 from rarelab.models.base import Model
 from rarelab.models.classifiers import decision_tree
 from rarelab.models.encoding import Standardiser
-from rarelab.models.estimators import seeds_of
+from rarelab.models.estimators import no_weights, seeds_of
 from rarelab.models.members import Sample
 from rarelab.params import Param, check_values, declare, params_of
 from rarelab.samplers import METHODS, NoResampling, Origin, Rows, Sampler, method_named
@@ -71,13 +71,13 @@ class Ensemble(Model):
             rows.weights = weights
             result = sampler.resample(rows)
             if result.weights is not None and not self._takes_weights():
-                raise self._weights_refused()
+                raise no_weights(self._learner_name())
             self.notes_ = self.notes_ or result.notes
             matrix = by_row.take(result.source, axis=0)
             made = np.flatnonzero(result.origin == Origin.SYNTHETIC)
             if len(made):
                 matrix[made] = self._matrix(pd.DataFrame(result.X).take(made))
-            return Sample(matrix, training.codes[result.source], result.weights)
+            return Sample(matrix, training.codes[result.source], result.weights, result.source)
 
         return draw
 

@@ -1,4 +1,4 @@
-"""Asking the same things of any scikit-learn classifier."""
+"""Asking the same things of any scikit-learn estimator."""
 
 from typing import Any
 
@@ -7,10 +7,24 @@ from scipy.special import expit, softmax
 from sklearn.utils.validation import has_fit_parameter
 
 from rarelab.arrays import Floats
+from rarelab.errors import RarelabError
 
 
 def takes_weights(estimator: Any) -> bool:
     return bool(has_fit_parameter(estimator, "sample_weight"))
+
+
+def no_weights(name: str) -> RarelabError:
+    return RarelabError(
+        f"{name} takes no weights, so it cannot be used with class weights or row weights. "
+        "Choose another model or a resampling method."
+    )
+
+
+def seeded(estimator: Any, seed: int | None) -> Any:
+    """The estimator, with this seed wherever it has none of its own."""
+    unseeded = [name for name, own in seeds_of(estimator).items() if own is None]
+    return estimator.set_params(**dict.fromkeys(unseeded, seed))
 
 
 def seeds_of(estimator: Any) -> dict[str, Any]:

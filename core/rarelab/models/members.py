@@ -18,6 +18,8 @@ class Sample(NamedTuple):
     codes: Ints
     """Classes, numbered from 0."""
     weights: Floats | None
+    source: Ints | None = None
+    """After resampling, the real row that each is or was made from."""
 
     def take(self, rows: Ints) -> "Sample":
         weights = None if self.weights is None else self.weights[rows]

@@ -1,0 +1,196 @@
+"""Figures for a numeric target with a rare range."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import plotly.graph_objects as go
+
+from rarelab.arrays import Floats
+from rarelab.data.target import RareRange
+from rarelab.plots.style import BASELINE, COMMON, GUIDE, METHOD, RARE, axis, faded, figure, plain
+from rarelab.study.regression import Predicted, RegressionTrial
+from rarelab.study.regression.resampling import numbers_of
+from rarelab.study.regression.sentences import amount
+
+MOST_POINTS = 1500
+"""Of the rare rows, and of the others."""
+_LONG_TAIL = 20
+"""An axis is compressed when the extreme is this many times the typical size."""
+_HEIGHT = 300
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An axis for the target. With a ``knee`` it is linear near 0 and logarithmic beyond.
+
+    A plain logarithm would lose the zeros and the negative predictions that long tails come with.
+    """
+
+    knee: float | None
+
+    @classmethod
+    def suiting(cls, numbers: Floats) -> Self:
+        sizes = np.abs(numbers[numbers != 0])
+        typical = float(np.median(sizes))
+        return cls(
+            10 ** np.floor(np.log10(typical)) if sizes.max() > _LONG_TAIL * typical else None
+        )
+
+    def place(self, numbers: Any) -> Floats:
+        values = np.asarray(numbers, dtype=float)
+        return values if self.knee is None else np.arcsinh(values / self.knee)
+
+    def axis(self, title: str, low: float, high: float) -> dict[str, Any]:
+        """An axis between two places."""
+        margin = (high - low) * 0.03
+        settings: dict[str, Any] = {"range": [low - margin, high + margin]}
+        if self.knee is not None:
+            decades = int(max(-low, high) / np.log(10)) + 1
+            powers = self.knee * 10.0 ** np.arange(0, decades, 1 + decades // 7)
+            ticks = np.concatenate([-powers[::-1], [0], powers])
+            settings |= {"tickvals": self.place(ticks), "ticktext": list(map(_short, ticks))}
+        return axis(title, **settings)
+
+
+def predicted_against_actual(trial: RegressionTrial, shown: Predicted) -> go.Figure:
+    """The method's or the baseline's test rows, on axes that suit both."""
+    scale = Scale.suiting(numbers_of(trial.dataset))
+    places = scale.place([shown.actual, trial.method.predicted, trial.baseline.predicted])
+    ends = float(places.min()), float(places.max())
+    traces = []
+    for code, (colour, symbol) in enumerate(((faded(COMMON, 0.4), "circle"), (RARE, "diamond"))):
+        rows = np.flatnonzero(shown.is_rare == code)
+        rows = rows[:: -(-len(rows) // MOST_POINTS)]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": plain(trial.dataset.classes[code], 30),
+                "x": scale.place(shown.actual[rows]),
+                "y": scale.place(shown.predicted[rows]),
+                "text": [
+                    f"Actual {amount(shown.actual[row])}, predicted {amount(shown.predicted[row])}"
+                    for row in rows
+                ],
+                "hoverinfo": "text",
+                "marker": {"color": colour, "symbol": symbol, "size": 5 + code},
+            }
+        )
+    diagonal = dict(zip(("x0", "x1", "y0", "y1"), ends * 2, strict=True))
+    return figure(
+        traces,
+        _HEIGHT,
+        xaxis=scale.axis(f"Actual {trial.dataset.target}", *ends),
+        yaxis=scale.axis("Predicted", *ends),
+        shapes=[
+            {"type": "line", "line": {"color": BASELINE, "width": 1.5, "dash": "dot"}, **diagonal},
+            *_shading(shown.rare, scale, *ends),
+        ],
+    )
+
+
+def trade_off(trial: RegressionTrial) -> go.Figure:
+    """The two errors for every shift of the baseline, and where the method lies against them."""
+    baseline = trial.baseline
+    # Far enough to pass the method, and no further, so that the gap between them can be seen.
+    reach = 2 * max(trial.shift, baseline.shift_costing(trial.method.errors.usual))
+    shifts = np.linspace(0, max(reach, baseline.useful_shift / 4), 60)
+    errors = [baseline.shifted(shift).errors for shift in shifts]
+    hover = "%{y:,.4~g} in the rare range<br>%{x:,.4~g} elsewhere"
+    traces: list[dict[str, Any]] = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": "Any shift",
+            "x": [error.usual for error in errors],
+            "y": [error.rare for error in errors],
+            "line": {"color": GUIDE, "width": 2.5},
+            "hovertemplate": hover,
+        }
+    ]
+    marks = [("No resampling", baseline, BASELINE, "circle", "top right")]
+    if not trial.plan.is_baseline:
+        side = "top right" if trial.method.errors.rare > trial.shifted.errors.rare else None
+        if trial.shift:
+            opposite = "bottom left" if side else "top right"
+            marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open", opposite))
+        marks.append(("Method", trial.method, METHOD, "diamond", side or "bottom left"))
+    traces += [
+        {
+            "type": "scatter",
+            "mode": "markers+text",
+            "name": name,
+            "text": [name],
+            "textposition": position,
+            "cliponaxis": False,
+            "showlegend": False,
+            "x": [predicted.errors.usual],
+            "y": [predicted.errors.rare],
+            "marker": {"color": colour, "symbol": symbol, "size": 11},
+            "hovertemplate": hover,
+        }
+        for name, predicted, colour, symbol, position in marks
+    ]
+    return figure(
+        traces,
+        _HEIGHT,
+        xaxis=axis("Error elsewhere"),
+        yaxis=axis("Error in the rare range"),
+        showlegend=True,
+    )
+
+
+def training_distribution(trial: RegressionTrial) -> go.Figure:
+    """Each band's share of the training rows' weight, before and after the method."""
+    change, numbers = trial.sample.change, numbers_of(trial.dataset)
+    scale = Scale.suiting(numbers)
+    before = scale.place(numbers[change.rows])
+    edges = np.histogram_bin_edges(before, 40)
+    sides: dict[str, tuple[Floats, Floats | None, str]] = {"As they are": (before, None, BASELINE)}
+    if not trial.plan.is_baseline:
+        after = scale.place(trial.sample.numbers)
+        sides[trial.plan.method_title] = after, change.sample.weights, METHOD
+    traces = []
+    for name, (places, weights, colour) in sides.items():
+        totals = np.histogram(places, edges, weights=weights)[0]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "name": name,
+                "x": edges,
+                "y": np.append(totals, totals[-1]) / totals.sum(),
+                "line": {"color": colour, "shape": "hv", "width": 1.5},
+                "fill": "tozeroy",
+                "fillcolor": faded(colour, 0.25),
+                "hovertemplate": "%{y:.1%}",
+            }
+        )
+    return figure(
+        traces,
+        220,
+        xaxis=scale.axis(trial.dataset.target, edges[0], edges[-1]),
+        yaxis=axis("Share", tickformat=".0%", rangemode="tozero"),
+        shapes=_shading(trial.baseline.rare, scale, edges[0], edges[-1]),
+        showlegend=True,
+    )
+
+
+def _shading(rare: RareRange, scale: Scale, low: float, high: float) -> list[dict[str, Any]]:
+    """A band behind each rare end of the horizontal axis."""
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    look = {"fillcolor": faded(RARE, 0.1), "line": {"width": 0}}
+    beyond = (2 * low - high, 2 * high - low)
+    return [
+        {**band, **look, "x0": float(scale.place(bound)), "x1": float(end)}
+        for bound, end in zip(rare, beyond, strict=True)
+        if bound is not None
+    ]
+
+
+def _short(number: float) -> str:
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if size <= abs(number) < 1e12:
+            return f"{number / size:g}{suffix}"
+    return f"{number:g}"
