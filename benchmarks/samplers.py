@@ -3,11 +3,14 @@
     python benchmarks/samplers.py [--data FOLDER] [--tables a,b] [--methods a,b] [--limit 60]
 
 FOLDER holds mammography.csv and adult-train.csv; without it only the generated tables run.
+Each side gets one thread and is timed in processor seconds, which other work disturbs less.
 A peer that passes the time limit is stopped, and its time is shown as a lower bound.
 """
 
 import argparse
+import contextlib
 import multiprocessing
+import signal
 import statistics
 import time
 import tracemalloc
@@ -98,9 +101,9 @@ def best_time(sampler: Any, X: Any, y: Any) -> float:
     """The fastest of up to nine runs, stopping once they have taken a second."""
     times: list[float] = []
     while len(times) < 9 and sum(times) < 1:
-        start = time.perf_counter()
+        start = time.process_time()
         sampler.fit_resample(X, y)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
@@ -112,21 +115,18 @@ def peer_time(method: str, table: Table, limit: float) -> float:
         if method == "smote":
             sampler = over_sampling.SMOTENC("auto", random_state=0)
     context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
+    seconds = context.Value("d", np.nan)
 
     def run() -> None:
         warnings.simplefilter("ignore")
-        try:
-            sender.send(best_time(sampler, X, table.y))
-        except (RuntimeError, ValueError):
-            sender.send(np.nan)
+        signal.setitimer(signal.ITIMER_PROF, limit)
+        with contextlib.suppress(RuntimeError, ValueError):
+            seconds.value = best_time(sampler, X, table.y)
 
     process = context.Process(target=run)
     process.start()
-    seconds = receiver.recv() if receiver.poll(limit) else np.inf
-    process.terminate()
     process.join()
-    return seconds
+    return np.inf if process.exitcode == -signal.SIGPROF else seconds.value
 
 
 def memory(method: str, table: Table) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from rarelab.errors import RarelabError
 from rarelab.samplers import Origin, Rows
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def test_every_kind_of_column_comes_back_as_it_went_in(run, mixed):

@@ -1,7 +1,10 @@
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.svm import SVC
 
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
@@ -174,8 +177,6 @@ def test_classes_far_apart_get_their_rows_evenly_with_a_note(sampler, blobs):
 
 
 def test_svm_smote_starts_from_support_vectors_and_steps_out_from_safe_ones(blobs):
-    from sklearn.svm import SVC
-
     X, y = blobs(300, 60, apart=1.5)
     result, new = made(SVMSMOTE(), X, y)
     support = SVC().fit((X - X.mean(axis=0)) / X.std(axis=0), y).support_
@@ -215,3 +216,21 @@ def test_a_centroid_is_the_mean_of_the_rows_that_it_replaces(blobs):
         cluster = np.append(result.why_removed(source).neighbours, source)
         np.testing.assert_allclose(result.X[position], X[cluster].mean(axis=0))
         assert result.weights[position] == pytest.approx(cluster.mean())
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series(pd.date_range("1700", "2250", periods=60, unit="s")).dt.as_unit("ns"),
+        pd.Series(np.linspace(-9e18, 9e18, 60).astype("int64")),
+        pd.Series(np.arange(60, dtype="uint64") * 7 + (2**64 - 500)),
+        pd.Series([Decimal(f"{pounds}.25") for pounds in range(60)]),
+    ],
+    ids=["centuries of nanoseconds", "int64", "uint64", "decimals"],
+)
+def test_values_that_a_float_cannot_hold_still_interpolate(column):
+    result, new = made(SMOTE(), column.to_frame("value"), np.arange(60) % 5 == 0)
+    values = result.X["value"][new]
+    assert values.between(column.min(), column.max()).all()
+    assert not values.isin(column).all()
+    assert {type(value) for value in values} == {type(value) for value in column}

@@ -1,16 +1,14 @@
 """One column as numbers or category codes, and numbers back in the column's own type."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rarelab.arrays import Ints
-
-EXACT = 2**53
-"""Whole numbers beyond this do not all fit in a float."""
+from rarelab.arrays import Bools, Floats, Ints
 
 _OBJECT_TYPES = {
     "integer": "Int64",
@@ -37,16 +35,19 @@ def as_numeric(column: pd.Series) -> Numeric | None:
         return _from_objects(column)
     if column.dtype.kind in "mM":
         return _from_times(column)
-    if column.dtype.kind not in "biuf":
+    if column.dtype.kind != "b" and not pd.api.types.is_numeric_dtype(column.dtype):
         return None
-    if column.dtype.kind in "iu" and column.notna().any():
-        low, high = int(column.min()), int(column.max())
-        if max(-low, high) > EXACT:
-            return _from_large_integers(column, low)
+    if column.dtype.kind in "iu" and column.notna().any() and is_vast(column):
+        return _from_large_integers(column)
     if isinstance(column.dtype, np.dtype):
         values = column.to_numpy()
         return Numeric(values.view(np.uint8) if values.dtype == bool else values, np.asarray)
     return Numeric(column.to_numpy(dtype=float, na_value=np.nan), _nullable)
+
+
+def is_vast(integers: Any) -> bool:
+    """Whether some are so large that a float cannot tell them from the next."""
+    return max(-int(integers.min()), int(integers.max())) > 2**53
 
 
 def as_codes(column: pd.Series) -> Ints:
@@ -77,42 +78,56 @@ def _from_objects(column: pd.Series) -> Numeric | None:
     numeric = as_numeric(typed)
     assert numeric is not None
 
+    blank = column[column.isna()].iloc[0] if column.hasnans else None
+
     def restore(values: NDArray[Any]) -> Any:
         restored = pd.Series(numeric.restore(values)).astype(typed.dtype)
         objects = restored.dt.date if kind == "date" else restored.astype(object)
-        return objects.where(
-            restored.notna(), column[column.isna()].iloc[0] if column.hasnans else None
-        )
+        if kind == "decimal":
+            objects = objects.map(lambda number: Decimal(str(number)), na_action="ignore")
+        return objects.where(restored.notna(), blank)
 
     return Numeric(numeric.values, restore, numeric.is_date)
 
 
 def _from_times(column: pd.Series) -> Numeric:
-    """Counts of days or seconds if every value is a whole one, so that new values are too."""
+    """Counts of days or seconds if all are whole ones apart, so that new values are too."""
     times = pd.DatetimeIndex(column) if column.dtype.kind == "M" else pd.TimedeltaIndex(column)
-    start = times.min()
-    if pd.isna(start):
-        return Numeric(np.full(len(times), np.nan), lambda values: times[:1].repeat(len(values)))
-    elapsed: NDArray[Any] = (times - start).to_numpy()
-    units = (np.timedelta64(1, unit) for unit in ("D", "s", times.unit))
-    unit = next(unit for unit in units if not (elapsed[~np.isnat(elapsed)] % unit).any())
+    zone = getattr(times, "tz", None)
+    ticks = times.to_numpy(dtype=f"{times.dtype.kind}8[{times.unit}]")
+    tick = np.timedelta64(1, times.unit)
+    units = [int(np.timedelta64(1, "D") // tick), int(np.timedelta64(1, "s") // tick)]
+    steps, integers = _as_steps(ticks.view(np.int64), np.isnat(ticks), units)
 
     def restore(values: NDArray[Any]) -> Any:
-        steps = pd.TimedeltaIndex(np.nan_to_num(values).astype(np.int64) * unit)
-        return (steps.as_unit(times.unit) + start).where(~np.isnan(values))
+        new = pd.Series(integers(values).view(ticks.dtype)).mask(np.isnan(values))
+        return new if zone is None else new.dt.tz_localize("UTC").dt.tz_convert(zone)
 
-    return Numeric(elapsed / unit, restore, is_date=True)
+    return Numeric(steps, restore, is_date=True)
 
 
-def _from_large_integers(column: pd.Series, low: int) -> Numeric:
-    """Offsets from the lowest value, which a float holds exactly unless they too are vast."""
+def _from_large_integers(column: pd.Series) -> Numeric:
     kind = np.uint64 if column.dtype.kind == "u" else np.int64
-    start = np.array(low, dtype=kind).view(np.uint64)
-    offsets = column.to_numpy(dtype=kind, na_value=low).view(np.uint64) - start
+    steps, integers = _as_steps(column.to_numpy(kind, na_value=0), column.isna().to_numpy(), [])
+    return Numeric(steps, lambda values: pd.arrays.IntegerArray(integers(values), np.isnan(values)))
+
+
+def _as_steps(
+    integers: Ints, missing: Bools, units: list[int]
+) -> tuple[Floats, Callable[[Floats], NDArray[Any]]]:
+    """Steps up from the lowest value, which a float holds better, and the way back.
+
+    A step is the first of ``units`` that fits every value, or else 1. Unsigned arithmetic
+    spans any two 64-bit integers without overflow.
+    """
+    lowest = np.array(0 if missing.all() else integers[~missing].min(), dtype=integers.dtype)
+    start = lowest.view(np.uint64)
+    offsets = np.where(missing, 0, integers.view(np.uint64) - start)
+    unit = next((unit for unit in units if not (offsets % unit).any()), 1)
     top = offsets.max()
 
-    def restore(values: NDArray[Any]) -> Any:
-        steps = np.minimum(np.nan_to_num(values), np.nextafter(2.0**64, 0)).astype(np.uint64)
-        return pd.arrays.IntegerArray((np.minimum(steps, top) + start).view(kind), np.isnan(values))
+    def back(steps: Floats) -> NDArray[Any]:
+        whole = np.minimum(np.nan_to_num(steps), np.nextafter(2.0**64, 0)).astype(np.uint64)
+        return np.asarray(np.minimum(whole * unit, top) + start).view(integers.dtype)
 
-    return Numeric(np.where(column.isna(), np.nan, offsets), restore)
+    return np.where(missing, np.nan, offsets // unit), back

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rarelab.arrays import Ints
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
-from rarelab.samplers.columns import EXACT, Numeric, as_codes, as_numeric
+from rarelab.samplers.columns import Numeric, as_codes, as_numeric, is_vast
 from rarelab.wording import listed, quoted
 
 LARGEST = 1e150
@@ -63,9 +63,7 @@ class Table:
         if self._is_frame or Role.CATEGORICAL in self.roles:
             return False
         kind = self._data.dtype.kind
-        if kind in "iu":
-            return max(-int(self._data.min()), int(self._data.max())) <= EXACT
-        return bool(kind == "f")
+        return kind == "f" or (kind in "iu" and not is_vast(self._data))
 
     @cached_property
     def _columns(self) -> list[pd.Series]:
