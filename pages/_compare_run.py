@@ -42,8 +42,10 @@ def offer(study: Study) -> DeltaGenerator:
             else:
                 models = dict.fromkeys(e.model_title for e in study.entries if e.is_baseline)
                 tried = {e.method for e in study.entries if e.method.name != BASELINE}
+                methods = count(len(tried), "method")
+                references = ", beside simple references" if study.plan.references else ""
                 paragraph(
-                    f"{listed(models)}, with no resampling and with {count(len(tried), 'method')}:",
+                    f"{listed(models)}, with no resampling and with {methods}{references}:",
                     f"{count(total, 'fit')} in all.",
                 )
             slot = st.empty()

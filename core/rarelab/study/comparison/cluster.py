@@ -4,9 +4,9 @@ They are submitted directly: joblib's Dask backend waits for ever on a job that 
 and runs everything in this process when the cluster has a single thread.
 """
 
+import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
 from importlib import import_module
 from itertools import islice
 from typing import Any
@@ -18,7 +18,7 @@ from rarelab.study.comparison.workers import Stop
 from rarelab.wording import quoted
 
 PATIENCE_SECONDS = 10
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.05
 
 
 def run_on_cluster(
@@ -51,8 +51,7 @@ def run_on_cluster(
                 running.add(client.submit(run_job, table, job, pure=False))
             if not running:
                 return
-            with suppress(TimeoutError, CancelledError):
-                distributed.wait(running, _POLL_SECONDS, "FIRST_COMPLETED")
+            time.sleep(_POLL_SECONDS)
             for future in [future for future in running if future.done()]:
                 running.remove(future)
                 try:
