@@ -51,9 +51,10 @@ charts = (
     ("ROC curve", threshold.roc, text.roc_reading),
     ("Precision-recall curve", threshold.precision_recall, text.precision_reading),
 )
-for place, (title, draw, reading) in zip(st.columns(len(charts)), charts, strict=True):
-    with place, st.card(title, height="stretch"):
-        _threshold_control.chart(draw, decision, CHART_HEIGHT, f"{title}, with the threshold")
-        caption(reading(decision))
+with st.grid(len(charts), min_column_width=250):
+    for title, draw, reading in charts:
+        with st.card(title, height="stretch"):
+            _threshold_control.chart(draw, decision, CHART_HEIGHT, f"{title}, with the threshold")
+            caption(reading(decision))
 
 _threshold_tabs.show(decision)

@@ -11,10 +11,12 @@ from rarelab.study.cells import Breakdown
 from rarelab.study.decision import Decision
 from rarelab.study.fitting import Scored
 from rarelab.study.importance import Importance
+from rarelab.study.score_scale import roundest
 from rarelab.wording import percent
 
 SHOWN_COLUMNS = 15
-_SHARES = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
+_TICKS = np.array([0.15, 0.32, 0.5, 0.72, 1])
+"""About where labels go, along an axis."""
 _BAR_HEIGHT = 30
 
 
@@ -123,8 +125,11 @@ def _bins(name: str, bins: Reliability, colour: str) -> Trace:
 
 def _diagram(traces: list[Trace], title: str, height: int) -> go.Figure:
     """On square-root axes: small shares get room, and unlike on logarithms 0 has a place."""
-    ticks = named_ticks(np.sqrt(_SHARES).tolist(), list(map(percent, _SHARES)))
-    scale = {"range": [-0.03, 1.03], "tickangle": 0, **ticks}
+    top = max(max(*trace["x"], *(trace["y"] + trace["error_y"]["array"])) for trace in traces)
+    edges = np.square(top * (_TICKS[:, None] + [-0.06, 0.06])).clip(0, 1)
+    shares = [0, *(roundest(low, high) for low, high in edges.tolist())]
+    ticks = named_ticks(np.sqrt(shares).tolist(), list(map(percent, shares)))
+    scale = {"range": [-0.03 * top, 1.07 * top], "tickangle": 0, **ticks}
     return figure(
         [guide([0, 1], [0, 1], "As often as claimed"), *traces],
         height,

@@ -23,7 +23,7 @@ from rarelab.plots.style import (
     share_axis,
 )
 from rarelab.study.decision import Decision
-from rarelab.study.decision_text import batch_cost, batch_size
+from rarelab.study.decision_text import amount, batch_cost, batch_size
 from rarelab.study.score_scale import BEYOND, ScoreScale, roundest, score_text, stops
 
 _BARS = 36
@@ -128,7 +128,7 @@ def cost(decision: Decision, height: int = 320) -> go.Figure:
     }
     ends = {"nobody": costs[-1], "everybody": costs[0]}
     levels = [
-        curves.guide([-_EDGE, 1 + _EDGE], [level, level], f"Flagging {name}")
+        curves.guide([-_EDGE, 1 + _EDGE], [level, level], f"Flagging {name} ({amount(level)})")
         | {"line": {"color": BASELINE, "width": 1.5, "dash": dash}, "showlegend": True}
         for (name, level), dash in zip(ends.items(), ("dash", "dot"), strict=True)
     ]

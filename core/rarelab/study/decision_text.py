@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rarelab.arrays import Floats
-from rarelab.metrics import RULES, STATISTICS, ConfusionMatrix, Interval, brier
+from rarelab.metrics import STATISTICS, ConfusionMatrix, Interval, brier
 from rarelab.metrics.shares import row_weights
 from rarelab.study.decision import Decision
 from rarelab.study.score_scale import score_text
@@ -43,11 +43,11 @@ def share_with_interval(share: float, interval: Interval) -> str:
 
 
 def area_with_interval(area: float, interval: Interval) -> str:
-    return f"{figure(area)} ({figure(interval.low, 2)} to {figure(interval.high, 2)})"
+    return f"{_small_figure(area)} ({_area_span(interval)})"
 
 
 def amount(value: float) -> str:
-    """A cost in the user's own unit: whole when large, and to three digits when small."""
+    """A cost or a multiple: whole when large, and to three digits when small."""
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
@@ -71,7 +71,7 @@ def origin(decision: Decision) -> str:
             "expect less on new ones. A rule chooses on training rows."
         )
     chosen = (
-        f"{RULES[rule.rule].title}: {score_text(decision.threshold)}, chosen on out-of-fold "
+        f"The threshold, {score_text(decision.threshold)}, was chosen on out-of-fold "
         f"scores of {count(decision.chosen.expected.total, 'training row')}."
     )
     outcome = ""
@@ -169,7 +169,7 @@ def gains_reading(decision: Decision) -> str:
         return text
     return (
         f"{text} This threshold reviews {percent(matrix.flagged_share)} and finds "
-        f"{percent(matrix.recall)}, {matrix.recall / matrix.flagged_share:,.1f} times what "
+        f"{percent(matrix.recall)}, {amount(matrix.recall / matrix.flagged_share)} times what "
         "picking at random would."
     )
 
@@ -235,8 +235,12 @@ def statistics_table(decision: Decision) -> list[tuple[str, str, str, str]]:
             "The chance that a positive row outscores a negative one.",
         ),
     ):
-        rows.append((title, figure(area), " to ".join(map(figure, interval)), meaning))
+        rows.append((title, _small_figure(area), _area_span(interval), meaning))
     return rows
+
+
+def _area_span(interval: Interval) -> str:
+    return " to ".join(map(_small_figure, interval))
 
 
 def _small_figure(value: float) -> str:
