@@ -101,9 +101,9 @@ def best_time(sampler: Any, X: Any, y: Any) -> float:
     """The fastest of up to nine runs, stopping once they have taken a second."""
     times: list[float] = []
     while len(times) < 9 and sum(times) < 1:
-        start = time.process_time()
+        start = time.thread_time()
         sampler.fit_resample(X, y)
-        times.append(time.process_time() - start)
+        times.append(time.thread_time() - start)
     return min(times)
 
 
