@@ -56,7 +56,7 @@ def test_the_cost_sentence_prices_the_counts(decide):
 def test_the_origin_says_who_chose_and_whether_the_target_held(decide):
     assert "by hand" in text.origin(decide())
     assert "6,400 training rows" in text.origin(decide("youden"))
-    assert "only on average" in text.origin(decide("top-n"))
+    assert "may not keep to the capacity" in text.origin(decide("top-n"))
     for target in (0.3, 0.5, 0.6, 0.7, 0.8, 0.9):
         decision = decide("recall", min_recall=target)
         assert ("fall short" in text.origin(decision)) == (decision.matrix.recall < target)

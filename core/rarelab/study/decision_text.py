@@ -81,7 +81,7 @@ def origin(decision: Decision) -> str:
             outcome = f"The test rows fall short of the {percent(target)} required."
     elif rule.rule in ("top-n", "top-share"):
         outcome = (
-            "The capacity holds only on average: in a batch like the "
+            "New rows may not keep to the capacity: in a batch like the "
             f"{count(matrix.total, 'test row')} it flags "
             f"{_about(matrix.flagged_share * matrix.total)} ({percent(matrix.flagged_share)})."
         )
