@@ -1,20 +1,30 @@
 """The Playground's figures: the method beside no resampling, at one threshold."""
 
 import math
+from functools import partial
 
 import streamlit as st
 
-from pages import _widgets
+from pages import _state, _widgets
 from pages._text import caption, escape, paragraph
-from rarelab.metrics import ConfusionMatrix
+from rarelab.metrics import RULES, ConfusionMatrix, ThresholdRule
+from rarelab.params import params_of
 from rarelab.plots import curves, matrices
-from rarelab.plots.style import BASELINE, METHOD
 from rarelab.study.experiment import Experiment, finds
 from rarelab.wording import count, figure, percent
 
 
-def headline(experiment: Experiment, threshold: float) -> None:
-    outcomes = experiment.at(threshold)
+def threshold_control(rule: ThresholdRule) -> None:
+    """The slider or, while a rule of the Threshold page sets the threshold, a way back to it."""
+    if rule.rule == "fixed":
+        _widgets.setting("threshold", params_of(ThresholdRule)["threshold"], rule.threshold)
+        return
+    caption(f"Each side’s threshold follows your rule: {RULES[rule.rule].title}.")
+    st.button("Set it by hand", on_click=partial(_state.update, rule="fixed"))
+
+
+def headline(experiment: Experiment) -> None:
+    outcomes = experiment.outcomes
     method, baseline = outcomes.method, outcomes.baseline
     ours, theirs = experiment.method.sweep, experiment.baseline.sweep
     compared = not experiment.recipe.is_baseline
@@ -60,14 +70,12 @@ def headline(experiment: Experiment, threshold: float) -> None:
         ):
             area = f"The area under the {meaning} curve, whatever the threshold."
             tile(label, figure(mine), mine - rival, 3, area)
-    paragraph(experiment.reading(threshold))
+    paragraph(experiment.reading)
 
 
-def curve_cards(experiment: Experiment, threshold: float) -> None:
+def curve_cards(experiment: Experiment) -> None:
     recipe, ours, theirs = experiment.recipe, experiment.method.sweep, experiment.baseline.sweep
-    lines = [curves.Line(recipe.baseline.method_title, theirs, BASELINE, threshold)]
-    if not recipe.is_baseline:
-        lines.append(curves.Line(recipe.method_title, ours, METHOD, threshold))
+    lines = curves.experiment_lines(experiment)
 
     def area(name: str, mine: float, rival: float, interval: tuple[float, float]) -> str:
         span = f"(95% interval {figure(interval[0], 2)} to {figure(interval[1], 2)})"
@@ -95,13 +103,11 @@ def curve_cards(experiment: Experiment, threshold: float) -> None:
         )
 
 
-def matrix_cards(experiment: Experiment, threshold: float) -> None:
-    recipe, outcomes = experiment.recipe, experiment.at(threshold)
-    shown = {"baseline": (recipe.baseline.method_title, outcomes.baseline)}
-    if not recipe.is_baseline:
-        shown["method"] = recipe.method_title, outcomes.method
-        shown["matched"] = "No resampling, flagging as many", outcomes.matched
-    for place, (key, (title, matrix)) in zip(st.columns(len(shown)), shown.items(), strict=True):
+def matrix_cards(experiment: Experiment) -> None:
+    shown = experiment.titled_outcomes
+    for key, (place, (title, matrix)) in enumerate(
+        zip(st.columns(len(shown)), shown.items(), strict=True)
+    ):
         with place, st.card(escape(title)):
             drawn = matrices.confusion(matrix, experiment.method.dataset)
             _widgets.chart(drawn, f"matrix_{key}", "Rows by true class and by call")

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,11 +11,12 @@ from streamlit.delta_generator import DeltaGenerator
 from pages import _state, _widgets
 from pages._text import caption, escape, paragraph
 from rarelab.arrays import Floats
+from rarelab.data.roles import Role
 from rarelab.plots import scatter
 from rarelab.plots.style import Trace
 from rarelab.study.experiment import Experiment
-from rarelab.study.lab import Lab, fit_key, sample_key, split_key
-from rarelab.study.plane import Plane, has_surface, projection, surface, two_columns
+from rarelab.study.lab import Lab, sample_key
+from rarelab.study.plane import Plane, has_surface, plane_of, surface_of
 from rarelab.study.provenance import Change, Pick
 from rarelab.study.recipe import Recipe
 
@@ -32,7 +34,7 @@ class View:
     marks: list[Trace]
     has_surface: bool
 
-    def draw(self, surfaces: list[Floats] | None = None) -> None:
+    def draw(self, surfaces: list[Floats | None] | None = None) -> None:
         """Drawn again with the surfaces, the plots need keys of their own."""
         stage = "plain" if surfaces is None else "shaded"
         before, after = surfaces or (None, None)
@@ -50,45 +52,39 @@ class View:
             )
 
 
-def axes_control(lab: Lab, recipe: Recipe) -> tuple[str, str] | None:
-    """The two columns to draw, or ``None`` for a projection."""
-    names = list(lab.dataset(recipe).X.columns)
+def chosen_axes(lab: Lab, recipe: Recipe) -> tuple[str, str] | None:
+    """The two columns that the visitor chose to draw, if they are still inputs."""
+    axes: tuple[str, str] | None = _state.bench().kept.get("axes")
+    return axes if axes and set(axes) <= set(lab.dataset(recipe).X.columns) else None
+
+
+def axes_control(lab: Lab, recipe: Recipe) -> None:
+    names, axes = list(lab.dataset(recipe).X.columns), chosen_axes(lab, recipe)
     if len(names) <= 2:
-        return (names[0], names[-1]) if names else None
-    kept = _state.bench().kept
-    if not set(kept.get("axes", ["", ""])) <= set(names):
-        kept["axes"] = names[:2]
-    view, axes = kept.get("view", _PROJECTION), kept["axes"]
-    if view == _COLUMNS:
-        for place, label in enumerate(("Across", "Up")):
-            change = partial(axes.__setitem__, place)
-            _widgets.choose(
-                label,
-                f"axis_{place}",
-                names,
-                axes[place],
-                change,
-                width=170,
-                label_visibility="collapsed",
-            )
+        return
+    keep = partial(_state.bench().kept.__setitem__, "axes")
+    if axes is not None:
+        across, up = axes
+        look: dict[str, Any] = {"width": 150, "label_visibility": "collapsed"}
+        _widgets.choose("Across", "across", names, across, lambda name: keep((name, up)), **look)
+        _widgets.choose("Up", "up", names, up, lambda name: keep((across, name)), **look)
+    # Columns of many values make the more telling first picture.
+    first = tuple(sorted(names, key=lambda n: lab.dataset(recipe).roles[n] is not Role.NUMERIC)[:2])
+    view = _PROJECTION if axes is None else _COLUMNS
     st.segmented_control(
         "View",
         [_PROJECTION, _COLUMNS],
         required=True,
         label_visibility="collapsed",
-        **_widgets.bound("view", view, partial(kept.__setitem__, "view")),
+        **_widgets.bound("view", view, lambda new: keep(first if new == _COLUMNS else None)),
     )
-    return (axes[0], axes[1]) if view == _COLUMNS else None
 
 
-def lay_out(lab: Lab, recipe: Recipe, change: Change, axes: tuple[str, str] | None) -> View:
-    rows, key = lab.training(recipe), (split_key(recipe), axes)
-    plane = lab.remember(
-        "plane", key, lambda: two_columns(rows, *axes) if axes else projection(rows)
-    )
+def lay_out(lab: Lab, recipe: Recipe, change: Change) -> View:
+    rows, plane = lab.training(recipe), plane_of(lab, recipe, chosen_axes(lab, recipe))
     sides = [
-        lab.remember("before", key, lambda: scatter.before(change, plane)),
-        lab.remember("after", (key, recipe.method), lambda: scatter.after(change, plane)),
+        lab.remember("before", plane, lambda: scatter.before(change, plane)),
+        lab.remember("after", (plane, recipe.method), lambda: scatter.after(change, plane)),
     ]
     shaded = has_surface(rows)
     owner, pick = _state.bench().kept.get("pick", (None, None))
@@ -130,19 +126,10 @@ def lay_out(lab: Lab, recipe: Recipe, change: Change, axes: tuple[str, str] | No
 
 def fit(
     lab: Lab, recipe: Recipe, view: View, on_training: bool
-) -> tuple[Experiment, list[Floats] | None]:
+) -> tuple[Experiment, list[Floats | None]]:
     """Both models' results and, where they can be drawn, their scores under each plot."""
-    dataset, experiment = lab.dataset(recipe), lab.experiment(recipe, on_training)
-
-    def under(side: Recipe) -> Floats:
-        classes, positive = len(dataset.classes), dataset.positive_code
-        return lab.remember(
-            "surface",
-            fit_key(side),
-            lambda: surface(lab.model(side), view.plane, classes, positive),
-        )
-
-    return experiment, [under(recipe.baseline), under(recipe)] if view.has_surface else None
+    experiment = lab.experiment(recipe, on_training)
+    return experiment, [surface_of(lab, side, view.plane) for side in (recipe.baseline, recipe)]
 
 
 def _selected(key: str) -> None:

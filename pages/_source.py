@@ -14,7 +14,7 @@ from rarelab.data.dataset import Columns
 from rarelab.data.examples import EXAMPLES, Example
 from rarelab.data.limits import DASHBOARD_BYTES, check_size
 from rarelab.data.reading import AmbiguousFile, ReadOptions, load_table
-from rarelab.data.target import NumericTarget, is_quantity, suggest_range
+from rarelab.data.target import NumericTarget, is_quantity
 from rarelab.errors import RarelabError
 from rarelab.params import params_of
 from rarelab.study.lab import Lab
@@ -33,7 +33,8 @@ class Attempt:
     error: RarelabError | None = None
 
 
-def controls() -> None:
+def receive() -> None:
+    """Open the visit, and take in any file or setting that is waiting."""
     if "visit" not in st.session_state:
         st.session_state.visit = Visit(_url.read())
         if sys.argv[1:] and not st.query_params:
@@ -44,6 +45,9 @@ def controls() -> None:
         if refusal := visit().refusal:
             visit().refusal = None
             st.error(escape(refusal), title="That change was not made", icon=":material/error:")
+
+
+def controls() -> None:
     with st.sidebar, st.container():
         _table_controls()
         _target_controls()
@@ -129,7 +133,7 @@ def _load(attempt: Attempt) -> Bench:
     try:
         lab.dataset(recipe)
     except NumericTarget:
-        recipe = _with_target(lab, lab.target(recipe.columns), recipe)
+        recipe = _state.with_target(lab, lab.target(recipe.columns), recipe)
         lab.dataset(recipe)
     return Bench(file, lab, recipe)
 
@@ -161,7 +165,7 @@ def _explain(attempt: Attempt, error: RarelabError) -> None:
         elif (lab := attempt.lab) is not None:
 
             def retarget(name: str) -> None:
-                attempt.recipe, attempt.error = _with_target(lab, name, attempt.recipe), None
+                attempt.recipe, attempt.error = _state.with_target(lab, name, attempt.recipe), None
 
             names = list(lab.table.frame.columns)
             _widgets.optional_choice(
@@ -229,15 +233,6 @@ def _reshape(example: Example, name: str, value: Any) -> None:
     visit().bench = Bench(changed, Lab(changed.table()), bench().recipe)
 
 
-def _with_target(lab: Lab, target: str, recipe: Recipe) -> Recipe:
-    column = lab.table.frame[target]
-    below, above = suggest_range(column) if is_quantity(column) else (None, None)
-    columns = replace(
-        recipe.columns, target=target, positive=None, rare_below=below, rare_above=above
-    )
-    return replace(recipe, columns=columns)
-
-
 def _target_controls() -> None:
     lab, recipe = _state.current()
     left, right = st.columns(2, gap="xsmall")
@@ -247,7 +242,7 @@ def _target_controls() -> None:
             "target",
             list(lab.table.frame.columns),
             lab.target(recipe.columns),
-            lambda name: _state.apply(partial(_with_target, lab, name)),
+            lambda name: _state.apply(partial(_state.with_target, lab, name)),
         )
     target = lab.table.frame[lab.target(recipe.columns)]
     if recipe.columns.rare_range != (None, None) or is_quantity(target):

@@ -6,12 +6,14 @@ a URL or a saved file.
 
 from collections.abc import Callable
 from concurrent import futures
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from rarelab.data.dataset import Columns
 from rarelab.data.examples import Example
+from rarelab.data.target import RareRange, is_quantity, suggest_range
 from rarelab.errors import RarelabError
 from rarelab.params import Value
 from rarelab.study.lab import Lab
@@ -79,7 +81,23 @@ def apply(change: Callable[[Recipe], Recipe]) -> None:
 
 def example_bench(example: Example, method: Choice | None = None) -> Bench:
     recipe = Recipe(method=method or Choice(FIRST_METHOD), model=Choice(example.model))
-    return Bench(example, Lab(example.table()), recipe)
+    lab = Lab(example.table())
+    below, above = _first_range(lab, lab.target(recipe.columns))
+    return Bench(example, lab, replace(recipe, columns=Columns(rare_below=below, rare_above=above)))
+
+
+def _first_range(lab: Lab, target: str) -> RareRange:
+    column = lab.table.frame[target]
+    return suggest_range(column) if is_quantity(column) else (None, None)
+
+
+def with_target(lab: Lab, target: str, recipe: Recipe) -> Recipe:
+    """Another target. One that is a quantity starts with its longer tail as the rare range."""
+    below, above = _first_range(lab, target)
+    columns = replace(
+        recipe.columns, target=target, positive=None, rare_below=below, rare_above=above
+    )
+    return replace(recipe, columns=columns)
 
 
 def start(lane: str, job: Callable[[], T]) -> futures.Future[T]:

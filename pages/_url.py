@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages._state import FIRST_METHOD, Bench, bench, example_bench
+from pages._state import FIRST_METHOD, Bench, bench, example_bench, with_target
 from rarelab.data.columns import find_name
 from rarelab.data.examples import EXAMPLES, Example, Spiral
 from rarelab.errors import RarelabError
@@ -14,6 +14,7 @@ from rarelab.params import Value, check_params, params_of
 from rarelab.study.settings import all_settings, parse_value, settings_of, with_settings
 
 _ROLE = "role."
+_AXES = ("across", "up")
 
 
 def write() -> None:
@@ -26,6 +27,7 @@ def write() -> None:
         roles = {_ROLE + name: role.value for name, role in here.recipe.columns.roles}
         settings = {"example": here.source.name, **vars(here.source)}
         settings |= settings_of(here.recipe) | roles
+        settings |= dict(zip(_AXES, here.kept.get("axes") or (), strict=False))
         settings = {n: v for n, v in settings.items() if v != start_with.get(n)}
     ours = {name for name in st.query_params if _is_ours(name)}
     for name in ours - settings.keys():
@@ -37,7 +39,12 @@ def write() -> None:
 
 def _is_ours(name: str) -> bool:
     of_example = any(name in params_of(example) for example in EXAMPLES.values())
-    return name == "example" or of_example or name in all_settings() or name.startswith(_ROLE)
+    return (
+        name in ("example", *_AXES)
+        or of_example
+        or name in all_settings()
+        or name.startswith(_ROLE)
+    )
 
 
 def read() -> Bench:
@@ -51,13 +58,18 @@ def read() -> Bench:
             check_params(changed)
             example = changed
     here = example_bench(example)
-    # The method and the model come first, because their parameters depend on them.
-    for name in sorted(query, key=lambda name: name not in ("method", "model")):
+    with suppress(KeyError):
+        here.kept["axes"] = tuple(query[name] for name in _AXES)
+    # These three come first, because other settings depend on them.
+    for name in sorted(query, key=lambda name: name not in ("target", "method", "model")):
         with suppress(KeyError, RarelabError):
             if name.startswith(_ROLE):
                 column = find_name(name.removeprefix(_ROLE), here.lab.guessed_roles)
                 roles: dict[str, Any] = {column: query[name]}
                 here.recipe = replace(here.recipe, columns=here.recipe.columns.with_roles(roles))
+            elif name == "target":
+                target = find_name(query[name], here.lab.guessed_roles)
+                here.recipe = with_target(here.lab, target, here.recipe)
             else:
                 value = parse_value(name, all_settings()[name], query[name])
                 here.recipe = with_settings(here.recipe, {name: value})

@@ -9,8 +9,6 @@ from pages._text import caption, escape, notes
 from rarelab.data.examples import Example
 from rarelab.export.files import FORMATS, to_bytes
 from rarelab.export.tables import resampled_table
-from rarelab.metrics import ThresholdRule
-from rarelab.params import params_of
 from rarelab.wording import count, quoted
 
 _controls.sidebar()
@@ -28,12 +26,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             here.source.summary if isinstance(here.source, Example) else about,
             f"The imbalance ratio is {dataset.imbalance_ratio:,.4g}.",
         )
-    axes = _scatters.axes_control(lab, recipe)
+    _scatters.axes_control(lab, recipe)
 _findings.leak_warning()
 
 with st.container(), st.spinner("Resampling"):
     change = _state.compute("sample", partial(lab.change, recipe))
-view = _scatters.lay_out(lab, recipe, change, axes)
+view = _scatters.lay_out(lab, recipe, change)
 with st.container():
     if len(dataset.classes) > 2:
         _classes.sizes(change)
@@ -42,7 +40,7 @@ with st.container():
 on_training = kept.get("on_training", False)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.header("Did it help?", anchor=False, width="content")
-    _widgets.setting("threshold", params_of(ThresholdRule)["threshold"], recipe.decision.threshold)
+    _results.threshold_control(recipe.decision)
     st.toggle(
         "Training rows",
         help="Score the rows that the model learnt from, to see how much it overfits.",
@@ -54,11 +52,11 @@ if not (view.has_surface and _state.is_ready(fitting, 0.15)):
     view.draw()
 with st.skeleton(height=480):
     experiment, surfaces = _state.finish(fitting)
-    if surfaces is not None:
+    if view.has_surface:
         view.draw(surfaces)
-    threshold, scored = recipe.decision.threshold, experiment.method
+    scored = experiment.method
     with st.container():
-        _results.headline(experiment, threshold)
+        _results.headline(experiment)
         judged = f"{len(scored.rows):,} {'training' if on_training else 'test'} rows"
         caption(
             f"{recipe.model_title} on {judged}, {scored.sweep.positives:,} of them",
@@ -67,8 +65,8 @@ with st.skeleton(height=480):
             if on_training
             else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
         )
-        _results.curve_cards(experiment, threshold)
-        _results.matrix_cards(experiment, threshold)
+        _results.curve_cards(experiment)
+        _results.matrix_cards(experiment)
         if len(dataset.classes) > 2:
             st.header("What about the other classes?", anchor=False)
             _classes.cards(experiment.sides)

@@ -1,14 +1,15 @@
 """The public names, each also available as ``rarelab.NAME``."""
 
-from rarelab import samplers
+from rarelab import models, samplers
 from rarelab.data.dataset import Columns
 from rarelab.data.examples import EXAMPLES
 from rarelab.data.reading import AmbiguousFile, ReadOptions, load_table, read_table
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
 from rarelab.metrics import ConfusionMatrix, Sweep, ThresholdRule
-from rarelab.models import MODELS, Boosting, Forest, Logistic
+from rarelab.models import *  # noqa: F403
 from rarelab.samplers import *  # noqa: F403
+from rarelab.study.comparison import ComparisonPlan, Grid, compare
 from rarelab.study.findings import findings
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Choice, Recipe
@@ -17,15 +18,13 @@ from rarelab.study.splits import SplitPlan
 
 __all__ = [
     "EXAMPLES",
-    "MODELS",
     "AmbiguousFile",
-    "Boosting",
     "Choice",
     "Columns",
+    "ComparisonPlan",
     "ConfusionMatrix",
-    "Forest",
+    "Grid",
     "Lab",
-    "Logistic",
     "RarelabError",
     "ReadOptions",
     "Recipe",
@@ -33,6 +32,7 @@ __all__ = [
     "SplitPlan",
     "Sweep",
     "ThresholdRule",
+    "compare",
     "dump_recipe",
     "findings",
     "load_recipe",
@@ -40,3 +40,4 @@ __all__ = [
     "read_table",
 ]
 __all__ += samplers.__all__
+__all__ += models.__all__

@@ -62,7 +62,7 @@ def test_evaluate_gives_the_figures_of_the_library(run, table):
     assert test["threshold"] == 0.5
     assert test["tp"] == np.sum((scored.scores >= 0.5) & scored.is_positive)
     assert 0 < test["brier"] < 0.1
-    assert "Flagging the same" in run("evaluate", table, *options)
+    assert "Flagging as many rows" in run("evaluate", table, *options)
 
 
 def test_an_undefined_figure_is_null(run, table):

@@ -117,11 +117,11 @@ def test_smote_learns_nothing_from_noise_unless_it_comes_before_the_split():
 
 def test_the_rival_flags_exactly_as_many_rows():
     experiment = Lab(claims()).experiment(Recipe(method="random-under", model="logistic"))
-    outcomes = experiment.at(0.5)
+    outcomes = experiment.outcomes
     top = np.argsort(-experiment.baseline.scores)[: outcomes.method.flagged]
     assert outcomes.matched.flagged == outcomes.method.flagged > outcomes.baseline.flagged
     assert outcomes.matched.tp == experiment.baseline.is_positive[top].sum()
-    assert f"without resampling finds {outcomes.matched.tp}" in experiment.reading(0.5)
+    assert f"without resampling finds {outcomes.matched.tp}" in experiment.reading
 
 
 def test_any_scikit_learn_classifier_is_a_model():

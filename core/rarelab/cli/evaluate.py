@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from functools import partial
 from typing import Any
 
 from rarelab.cli import options
@@ -40,25 +41,17 @@ def _evaluate(lab: Lab, recipe: Recipe) -> dict[str, Any]:
     dataset, rule = lab.dataset(recipe), recipe.decision
     notes = [*options.table_notes(lab, recipe), *lab.resampled(recipe).notes]
 
-    def decide() -> tuple[float, bool, float]:
+    def calibrate() -> dict[str, Any]:
         try:
             decision = lab.decision(recipe)
         except RarelabError as error:
-            if rule.rule != "fixed":
-                raise
             notes.append(f"The Brier score is undefined. {error}")
-            return rule.threshold, True, math.nan
+            return {"brier": math.nan, "target_met": True}
         notes.extend(filter(None, [decision.chosen.note]))
-        return decision.threshold, decision.chosen.met, decision.brier
+        return {"brier": decision.brier, "target_met": decision.is_met}
 
-    def baseline_threshold() -> float:
-        """A rule is applied to the baseline's own scores, which are on another scale."""
-        lab.scored(recipe.baseline)
-        return rule.threshold if rule.rule == "fixed" else lab.decision(recipe.baseline).threshold
-
-    decided: list[Any] = together([decide, baseline_threshold])
-    (threshold, met, brier), rival_threshold = decided
-    experiment = lab.experiment(recipe)
+    done: list[Any] = together([calibrate, partial(lab.experiment, recipe)])
+    calibrated, experiment = done
     return {
         "target": dataset.target,
         "positive": dataset.positive,
@@ -67,12 +60,12 @@ def _evaluate(lab: Lab, recipe: Recipe) -> dict[str, Any]:
         "training_rows": len(lab.split(recipe).train),
         "resampled_rows": len(lab.resampled(recipe).y),
         "test_rows": len(experiment.method.rows),
-        "test": _figures(experiment.method, threshold, rule) | {"brier": brier, "target_met": met},
-        "baseline": _figures(experiment.baseline, rival_threshold, rule),
+        "test": _figures(experiment.method, experiment.threshold, rule) | calibrated,
+        "baseline": _figures(experiment.baseline, experiment.baseline_threshold, rule),
         "baseline_flagging_as_many": _statistics(
-            experiment.at(threshold).matched.at_prevalence(rule.prevalence)
+            experiment.outcomes.matched.at_prevalence(rule.prevalence)
         ),
-        "reading": experiment.reading(threshold, rival_threshold),
+        "reading": experiment.reading,
         "notes": notes,
     }
 

@@ -59,8 +59,7 @@ def _csv_column(column: pd.Series) -> pd.Series:
 def _defused(text: pd.Series) -> pd.Series:
     """An apostrophe before whatever a spreadsheet would run as a formula."""
     runs = text.str.contains(_FORMULA) & ~text.str.match(_NUMBER)
-    defused: pd.Series = text.mask(runs, "'" + text) if runs.any() else text
-    return defused
+    return text.mask(runs, "'" + text) if runs.any() else text
 
 
 def _write_excel(frame: pd.DataFrame, buffer: io.BytesIO) -> None:
@@ -84,7 +83,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) ->
 
 def _excel_column(column: pd.Series) -> pd.Series:
     if is_datetime64_any_dtype(column):
-        return column.dt.tz_localize(None)
+        return pd.Series(column.dt.tz_localize(None))
     if is_numeric_dtype(column):
         # Excel keeps 15 digits, so a longer whole number is kept as text.
         is_long = column.dtype.kind in "iu" and (column.abs() >= 10**15).any()

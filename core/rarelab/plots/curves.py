@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 
 from rarelab.metrics import Curve, Sweep
 from rarelab.plots.style import (
+    BASELINE,
     GUIDE,
+    METHOD,
     SHOWN_CLASSES,
     Trace,
     class_colours,
@@ -15,6 +17,7 @@ from rarelab.plots.style import (
     plain,
     share_axis,
 )
+from rarelab.study.experiment import Experiment
 from rarelab.study.fitting import Scored
 from rarelab.wording import figure as decimals
 
@@ -96,6 +99,13 @@ def _mark(line: Line, x: float, y: float) -> Trace:
         "showlegend": False,
         "hovertemplate": f"Threshold {line.threshold:.3g}<extra></extra>",
     }
+
+
+def experiment_lines(experiment: Experiment) -> list[Line]:
+    """No resampling in grey, and the method, if there is one, in violet."""
+    looks = (BASELINE, experiment.baseline_threshold), (METHOD, experiment.threshold)
+    sides = zip(experiment.sides.items(), looks, strict=False)
+    return [Line(title, scored.sweep, *look) for (title, scored), look in sides]
 
 
 def class_lines(scored: Scored) -> list[Line]:

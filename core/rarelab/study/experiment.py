@@ -1,6 +1,7 @@
 """One method beside no resampling, on the same rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from rarelab.metrics import ConfusionMatrix
 from rarelab.study.fitting import Scored
@@ -10,7 +11,7 @@ from rarelab.wording import count
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What one threshold does, three ways."""
+    """What is flagged, three ways."""
 
     baseline: ConfusionMatrix
     method: ConfusionMatrix
@@ -23,6 +24,9 @@ class Experiment:
     recipe: Recipe
     baseline: Scored
     method: Scored
+    baseline_threshold: float
+    """Under a rule each side has its own threshold, because their scores are on two scales."""
+    threshold: float
 
     @property
     def sides(self) -> dict[str, Scored]:
@@ -32,36 +36,49 @@ class Experiment:
             self.recipe.method_title: self.method,
         }
 
-    def at(self, threshold: float, baseline_threshold: float | None = None) -> Outcomes:
-        """Both sides at one threshold, unless the baseline is given its own."""
-        method = self.method.sweep.at(threshold)
-        baseline = self.baseline.sweep
-        own = threshold if baseline_threshold is None else baseline_threshold
-        return Outcomes(baseline.at(own), method, baseline.flagging(method.flagged))
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        method, baseline = self.method.sweep.at(self.threshold), self.baseline.sweep
+        return Outcomes(
+            baseline.at(self.baseline_threshold), method, baseline.flagging(method.flagged)
+        )
 
-    def reading(self, threshold: float, baseline_threshold: float | None = None) -> str:
+    @property
+    def titled_outcomes(self) -> dict[str, ConfusionMatrix]:
+        plain, outcomes = self.recipe.baseline.method_title, self.outcomes
+        if self.recipe.is_baseline:
+            return {plain: outcomes.baseline}
+        return {
+            plain: outcomes.baseline,
+            self.recipe.method_title: outcomes.method,
+            f"{plain}, flagging as many": outcomes.matched,
+        }
+
+    @property
+    def reading(self) -> str:
         """What the outcomes show, in words that do not flatter the method."""
-        outcomes = self.at(threshold, baseline_threshold)
+        outcomes = self.outcomes
         if self.recipe.is_baseline:
             return f"Without resampling, the model {finds(outcomes.baseline)}."
-        title = self.recipe.method_title
-        text = (
-            f"With {title} the model {finds(outcomes.method)}. "
-            f"Without it, the model {finds(outcomes.baseline)}."
-        )
-        if not outcomes.method.flagged:
-            return text
+        return (
+            f"With {self.recipe.method_title} the model {finds(outcomes.method)}. "
+            f"Without, it {finds(outcomes.baseline)}. {self.fair_contrast}"
+        ).rstrip()
+
+    @property
+    def fair_contrast(self) -> str:
+        outcomes = self.outcomes
+        if self.recipe.is_baseline or not outcomes.method.flagged:
+            return ""
         rival = round(outcomes.matched.tp)
         lead = round(outcomes.method.tp) - rival
+        lesson = f"moving the threshold does {'better' if lead else 'just as well'}"
         if lead > 0:
+            title = self.recipe.method_title
             lesson = f"{title} is {lead:,} ahead. Only repeated folds can tell that from luck"
-        elif lead < 0:
-            lesson = "moving the threshold does better"
-        else:
-            lesson = "moving the threshold does just as well"
         return (
-            f"{text} Flagging the same {count(outcomes.method.flagged, 'row')} without "
-            f"resampling finds {rival:,}, so {lesson}."
+            f"Flagging as many rows ({outcomes.method.flagged:,}) without resampling finds "
+            f"{rival:,}, so {lesson}."
         )
 
 

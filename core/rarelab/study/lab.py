@@ -129,8 +129,15 @@ class Lab:
         return self.remember("scored", (fit_key(recipe), on_training), compute)
 
     def experiment(self, recipe: Recipe, on_training: bool = False) -> Experiment:
-        sides = (recipe.baseline, recipe)
-        return Experiment(recipe, *together([partial(self.scored, s, on_training) for s in sides]))
+        def side(which: Recipe) -> tuple[Scored, float]:
+            rule = which.decision
+            threshold = rule.threshold if rule.rule == "fixed" else self.decision(which).threshold
+            return self.scored(which, on_training), threshold
+
+        (baseline, its_threshold), (method, threshold) = together(
+            [partial(side, recipe.baseline), partial(side, recipe)]
+        )
+        return Experiment(recipe, baseline, method, its_threshold, threshold)
 
     def out_of_fold(self, recipe: Recipe) -> Scored:
         """Each training row scored by a model that was resampled and fitted without it."""

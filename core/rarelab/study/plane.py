@@ -14,6 +14,8 @@ from rarelab.models import Model
 from rarelab.models.encoding import Encoder, Standardiser
 from rarelab.samplers import Rows
 from rarelab.study.fitting import class_scores
+from rarelab.study.lab import Lab, fit_key, split_key
+from rarelab.study.recipe import Recipe
 from rarelab.wording import percent, quoted
 
 _FITTED_ROWS = 20_000
@@ -133,9 +135,33 @@ def _limits(values: Floats, codes: Ints) -> tuple[float, float]:
     return float(low - margin), float(high + margin)
 
 
+def plane_of(lab: Lab, recipe: Recipe, axes: tuple[str, str] | None = None) -> Plane:
+    """Of the recipe's training rows: the given columns, the only two, or else a projection."""
+    rows = lab.training(recipe)
+    names = rows.X.columns
+    shown = (names[0], names[-1]) if len(names) <= 2 else axes
+    return lab.remember(
+        "plane",
+        (split_key(recipe), shown),
+        lambda: two_columns(rows, *shown) if shown else projection(rows),
+    )
+
+
 def has_surface(rows: Rows) -> bool:
     """Whether the table is two columns of numbers, so that the model can be drawn under it."""
     return len(rows.X.columns) == 2 and all(map(is_numeric_dtype, rows.X.dtypes))
+
+
+def surface_of(lab: Lab, recipe: Recipe, plane: Plane) -> Floats | None:
+    """The recipe's model under its plane, if it can be drawn."""
+    if not has_surface(lab.training(recipe)):
+        return None
+    dataset = lab.dataset(recipe)
+    return lab.remember(
+        "surface",
+        fit_key(recipe),
+        lambda: surface(lab.model(recipe), plane, len(dataset.classes), dataset.positive_code),
+    )
 
 
 def surface(model: Model, plane: Plane, classes: int, positive_code: int) -> Floats:

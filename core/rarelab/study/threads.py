@@ -61,7 +61,7 @@ def _warning_filters_kept() -> Iterator[None]:
             if "sklearn.utils.parallel.delayed" not in str(message):
                 show(message, *details, **named)
 
-        warnings.showwarning = show_others  # type: ignore[assignment]
+        warnings.showwarning = show_others
         yield
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 
 from rarelab.data.reading.account import Account, excerpt
 from rarelab.data.reading.arff import is_arff, read_arff
-from rarelab.data.reading.columns import type_columns
+from rarelab.data.reading.columns import Column, type_columns
 from rarelab.data.reading.decoding import as_utf8
 from rarelab.data.reading.delimited import read_delimited
 from rarelab.data.reading.options import ReadOptions
@@ -28,10 +29,12 @@ def load_table(
     *,
     name: str | None = None,
     max_bytes: int | None = None,
+    typing: Callable[[list[Column], ReadOptions, Account], pd.DataFrame] = type_columns,
 ) -> Table:
     """Read a local file, or its bytes. The format is told from the content, not the name.
 
-    ``max_bytes`` limits the size of the file both as it is and unpacked.
+    ``max_bytes`` limits the size of the file both as it is and unpacked. ``typing`` turns the
+    columns as read into a frame, by default going by what their cells look like.
     """
     account = Account(how={"Format": "Delimited text"})
     with _opened(source) as file:
@@ -55,7 +58,7 @@ def load_table(
 
     options = dataclasses.replace(options, separator=account.how.get("Separator"))
     return Table(
-        frame=type_columns(columns, options, account),
+        frame=typing(columns, options, account),
         name=name or ("table" if isinstance(source, bytes) else Path(source).name),
         how=tuple(account.how.items()),
         notes=tuple(account.notes),

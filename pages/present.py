@@ -1,0 +1,38 @@
+"""The story of the current analysis, a step at a time, in large type and with no controls."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages import _compare_state, _findings, _present, _scatters, _state, _widgets
+from pages._text import escape
+from rarelab.plots.story import chapter_figures, enlarged
+from rarelab.study.story import chapter
+
+CHART_HEIGHT, CHART_TEXT = 480, 17
+
+lab, recipe = _state.current()
+step = _present.steps()
+_findings.leak_warning()
+comparison, axes = _compare_state.latest(), _scatters.chosen_axes(lab, recipe)
+
+with st.container(key="slide", gap="xsmall"), st.spinner("Fitting"):
+    told = _state.compute("fit", partial(chapter, step, lab, recipe, comparison))
+    st.title(escape(told.question), anchor=False)
+    st.container(key="answer").markdown(escape(told.answer))
+    st.container(key="detail").markdown(escape(told.detail))
+
+with st.container():
+    if step == "verdict" and comparison is None:
+        _present.await_verdict()
+    elif figures := _state.compute(
+        "fit", partial(chapter_figures, step, lab, recipe, comparison, axes)
+    ):
+        places = st.columns(len(figures), gap="large")
+        for number, (title, figure) in enumerate(figures.items()):
+            with places[number]:
+                st.container(key=f"figure_title_{number}").markdown(escape(title))
+                large = enlarged(figure, CHART_HEIGHT, CHART_TEXT)
+                _widgets.chart(
+                    large, f"slide_{step}_{number}", f"{told.question} Figure {number + 1}"
+                )
