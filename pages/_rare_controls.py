@@ -10,6 +10,7 @@ import streamlit as st
 from pages import _controls, _state, _widgets
 from pages._text import caption, paragraph
 from rarelab.data.examples import Example, InsuranceLosses
+from rarelab.data.roles import Role
 from rarelab.data.target import is_quantity
 from rarelab.errors import RarelabError
 from rarelab.models import REGRESSORS
@@ -61,7 +62,11 @@ def invitation() -> None:
             "resampling and weighting, and shows what they gain in the rare range and cost",
             "everywhere else.",
         )
-        quantities = [name for name, column in lab.table.frame.items() if is_quantity(column)]
+        quantities = [
+            name
+            for name, role in lab.guessed_roles.items()
+            if role is Role.NUMERIC and is_quantity(lab.table.frame[name])
+        ]
         paragraph(
             f"The target now is {quoted(lab.target(recipe.columns))}, which holds classes.",
             f"To use this table, choose a quantity as the target in the sidebar: it has "

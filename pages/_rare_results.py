@@ -125,8 +125,8 @@ def _calls(predicted: Predicted) -> str:
 
 
 def _place_against_shifts(trial: RegressionTrial) -> str:
-    line = "The line is no resampling, shifted ever further."
+    line = "A useful method lies below the line"
     if trial.plan.is_baseline:
-        return f"{line} A method adds something only if it lies below it."
-    place = {"better": "clearly below", "worse": "clearly above", "unclear": "not clearly below"}
-    return f"{line} To add anything a method must lie below it, and this is {place[trial.verdict]}."
+        return f"{line}, which is what moving every prediction by a constant achieves."
+    place = {"better": "does", "worse": "lies above", "unclear": "does not clearly"}
+    return f"{line}, and this one {place[trial.verdict]}. The bar is the gap's 95% interval."

@@ -19,7 +19,7 @@ if recipe.columns.rare_range == (None, None):
 plan = _rare_controls.sidebar()
 dataset = lab.dataset(recipe)
 with st.container(gap=None):
-    question = f"Can a model predict {quoted(dataset.target)} {dataset.classes[1]}?"
+    question = f"How well is {quoted(dataset.target)} predicted when it is {dataset.classes[1]}?"
     st.title(escape(question), anchor=False)
     caption(
         f"{lab.table.name}: {plan.regressor_title.lower()} predicts the number itself.",

@@ -47,6 +47,8 @@ class Regressor(RegressorMixin, BaseEstimator):
             raise no_weights(type(estimator).__name__)
         if self.preparation_ is not None:
             matrix = self.preparation_.fit_transform(matrix)
+        # An area or a loss is never negative, and predicting one would only weaken the baseline.
+        self.lowest_ = 0 if np.min(y) >= 0 else -np.inf
         self.estimator_ = seeded(estimator, self.random_state).fit(matrix, y, **weights)
         return self
 
@@ -55,7 +57,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         matrix = self.encoder_.transform(X)
         if self.preparation_ is not None:
             matrix = self.preparation_.transform(matrix)
-        return np.asarray(self.estimator_.predict(matrix), dtype=float)
+        return np.asarray(self.estimator_.predict(matrix), dtype=float).clip(self.lowest_)
 
     def _parts(self, categorical: Bools, weighted: bool) -> tuple[Any | None, Any]:
         """What prepares the encoded matrix, and what learns from it."""

@@ -95,14 +95,18 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
     baseline = trial.baseline
     # Far enough to pass the method, and no further, so that the gap between them can be seen.
     reach = 2 * max(trial.shift, baseline.shift_costing(trial.method.errors.usual))
-    shifts = np.linspace(0, max(reach, baseline.useful_shift / 4), 60)
-    errors = [baseline.shifted(shift).errors for shift in shifts]
+    reach = float(np.clip(reach, baseline.useful_shift / 4, baseline.useful_shift))
+    errors = [baseline.shifted(shift).errors for shift in np.linspace(0, reach, 60)]
+    if reach == baseline.useful_shift:
+        # A further shift would harm both errors, so the line stays level at its best.
+        beyond = 1.1 * max(errors[-1].usual, trial.method.errors.usual)
+        errors.append(errors[-1]._replace(usual=beyond))
     hover = "%{y:,.4~g} in the rare range<br>%{x:,.4~g} elsewhere"
     traces: list[dict[str, Any]] = [
         {
             "type": "scatter",
             "mode": "lines",
-            "name": "Any shift",
+            "name": "The best shift at each cost",
             "x": [error.usual for error in errors],
             "y": [error.rare for error in errors],
             "line": {"color": GUIDE, "width": 2.5},
@@ -110,12 +114,10 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
         }
     ]
     marks = [("No resampling", baseline, BASELINE, "circle", "top right")]
+    if trial.shift:
+        marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open", "top right"))
     if not trial.plan.is_baseline:
-        side = "top right" if trial.method.errors.rare > trial.shifted.errors.rare else None
-        if trial.shift:
-            opposite = "bottom left" if side else "top right"
-            marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open", opposite))
-        marks.append(("Method", trial.method, METHOD, "diamond", side or "bottom left"))
+        marks.append(("Method", trial.method, METHOD, "diamond", "middle right"))
     traces += [
         {
             "type": "scatter",
@@ -132,6 +134,10 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
         }
         for name, predicted, colour, symbol, position in marks
     ]
+    if not trial.plan.is_baseline and trial.rare_rows > 1:
+        low, high = trial.method.rare_difference(trial.shifted)
+        bar = {"color": faded(METHOD, 0.6), "thickness": 1.5, "width": 4}
+        traces[-1]["error_y"] = {"type": "constant", "value": (high - low) / 2, **bar}
     return figure(
         traces,
         _HEIGHT,
