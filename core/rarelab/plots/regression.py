@@ -113,7 +113,7 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
             "hovertemplate": hover,
         }
     ]
-    marks = [("No resampling", baseline, BASELINE, "circle", "top right")]
+    marks = [("No resampling", baseline, BASELINE, "circle", "middle right")]
     if trial.shift:
         marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open", "top right"))
     if not trial.plan.is_baseline:
