@@ -42,7 +42,7 @@ def pairs(columns: int) -> dict[str, tuple[Any, Any]]:
         ),
         "easy-ensemble": (models.EasyEnsemble(), ensemble.EasyEnsembleClassifier()),
         "rusboost": (models.RUSBoost(), ensemble.RUSBoostClassifier()),
-        # At this rate the peer lasts every round, so both sides fit as many members.
+        # At this rate the peer lasts longer, so the two sides are nearer in members fitted.
         "rusboost-rate-0.02": (
             models.RUSBoost(learning_rate=0.02),
             ensemble.RUSBoostClassifier(learning_rate=0.02),
