@@ -4,14 +4,23 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages import _housekeeping
+
 PAGES = Path(__file__).parent / "pages"
 NAVIGATION = (
     ("playground", "Playground", "scatter_plot"),
     ("data", "Data", "table"),
+    ("threshold", "Threshold", "tune"),
+    ("compare", "Compare", "leaderboard"),
+    ("rare_values", "Rare values", "ssid_chart"),
+    ("learn", "Learn", "school"),
+    ("present", "Present", "slideshow"),
+    ("export", "Export", "download"),
 )
 
 
 def main() -> None:
+    _housekeeping.admit()
     # Imported here, so that the server is listening before the slow imports begin.
     from pages import _source, _text, _url
     from rarelab.errors import RarelabError
@@ -26,11 +35,13 @@ def main() -> None:
         position="top",
     )
     try:
-        _source.controls()
+        _source.receive()
+        if page.url_path != "present":
+            _source.controls()
         _url.write()
         page.run()
     except RarelabError as error:
         st.error(_text.escape(error), icon=":material/error:")
 
 
-app = st.App(main)
+app = st.App(main, lifespan=_housekeeping.lifespan)

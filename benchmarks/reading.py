@@ -1,33 +1,25 @@
 """The time to read a CSV file, beside a bare ``pandas.read_csv``.
 
-Run with ``python benchmarks/reading.py``. The full-size table is 285,000 × 31, about 150 MB.
+Run with ``python -m benchmarks.reading``. The full-size table is 285,000 × 31, about 150 MB.
 """
 
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from pyarrow import csv
 
+from benchmarks.common import as_csv, payments, seconds
 from rarelab.data.reading import read_table
 
 ROWS = 285_000
 REPEATS = 5
 
 
-def numbers(rows: int) -> pd.DataFrame:
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.normal(size=(rows, 30)).round(14)).add_prefix("v")
-    return frame.assign(label=(random.random(rows) < 0.002).astype(int))
-
-
 def mixed(rows: int) -> pd.DataFrame:
     """Identifiers, dates, categories and gaps, as in a customer table."""
     random = np.random.default_rng(0)
-    frame = numbers(rows).iloc[:, -21:].round(2)
+    frame = payments(rows).iloc[:, -21:].round(2)
     frame["customer"] = [f"C{number:08}" for number in range(rows)]
     days = pd.date_range("2020-01-01", periods=1500).strftime("%d/%m/%Y")
     frame["joined"] = random.choice(days, rows)
@@ -35,12 +27,6 @@ def mixed(rows: int) -> pd.DataFrame:
     for place in range(7):
         frame[f"answer_{place}"] = random.choice(["Yes", "No", "No internet service"], rows)
     return frame
-
-
-def as_csv(frame: pd.DataFrame) -> bytes:
-    sink = pa.BufferOutputStream()
-    csv.write_csv(pa.table(frame), sink, csv.WriteOptions(quoting_style="none"))
-    return sink.getvalue().to_pybytes()
 
 
 def compare(title: str, content: bytes, **told_to_pandas: str) -> None:
@@ -55,15 +41,9 @@ def compare(title: str, content: bytes, **told_to_pandas: str) -> None:
     )
 
 
-def seconds(read) -> float:
-    start = time.perf_counter()
-    read()
-    return time.perf_counter() - start
-
-
 def main() -> None:
-    content = as_csv(numbers(ROWS))
-    compare("numbers, a tenth the rows", as_csv(numbers(ROWS // 10)))
+    content = as_csv(payments(ROWS))
+    compare("numbers, a tenth the rows", as_csv(payments(ROWS // 10)))
     compare("numbers", content)
     compare("decimal commas", content.replace(b",", b";").replace(b".", b","), sep=";", decimal=",")
     compare("mixed types", as_csv(mixed(ROWS)))

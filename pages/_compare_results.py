@@ -26,6 +26,7 @@ _VERDICT_COLOURS = {
     "Pending": "gray",
 }
 _DESTINATION = "compare_destination"
+_WIDEST_TITLE = 350
 
 
 def follow_click() -> None:
@@ -63,14 +64,14 @@ def leaderboard(comparison: Comparison) -> None:
         "Method": [row.title for row in rows],
         "Verdict": [[row.verdict.capitalize()] for row in rows],
         measure.title: [row.value for row in rows],
-        "Change (corrected interval)": [row.failure or comparison.change(row) for row in rows],
+        "Change (corrected interval)": [comparison.change(row) for row in rows],
     }
     config: dict[str, Any] = {
         "Verdict": st.column_config.MultiselectColumn(
             options=list(_VERDICT_COLOURS), color=list(_VERDICT_COLOURS.values()), width=95
         ),
         measure.title: st.column_config.NumberColumn(format=f"%.{comparison.digits}f"),
-        "Change (corrected interval)": st.column_config.TextColumn(width=220),
+        "Change (corrected interval)": st.column_config.TextColumn(width=190),
     }
     for page, title in _PAGES.items():
         table[page] = [title if row.can_open else None for row in rows]
@@ -132,7 +133,7 @@ def sweep(comparison: Comparison) -> None:
                 sweeps.heatmap(comparison), "sweep_heatmap", "The change at each setting"
             )
             clear = sum(row.verdict in ("better", "worse") for row in comparison.sweep_rows)
-            caption(f"{clear} of the {len(grid.points)} settings are clearly better or worse.")
+            caption(f"Clearly better or worse: {clear or 'none'} of the {len(grid.points)}.")
     lines = sweeps.sweep_lines(comparison)
     for place, key, title, draw in zip(
         st.columns(2),
@@ -142,12 +143,12 @@ def sweep(comparison: Comparison) -> None:
         strict=True,
     ):
         with place, st.card(title):
-            _widgets.chart(draw(lines, 380), key, title)
+            _widgets.chart(draw(lines, 440), key, title)
     cut = len(grid.points) > sweeps.MOST_CURVES
     caption(
         f"The best {sweeps.MOST_CURVES} settings are drawn." if cut else "",
-        "The curves pool the test rows of every fold, so their areas, in brackets, differ a little",
-        "from the means above.",
+        "The closer the curves, the less the setting matters. They pool the test rows of every",
+        "fold, so their areas, in brackets, differ a little from the means over folds.",
     )
 
 
@@ -167,9 +168,11 @@ def ending(comparison: Comparison) -> None:
 
 
 def _table(columns: dict[str, Any], config: dict[str, Any], key: str, alt: str) -> None:
+    # Left to itself, the column would keep the width of the titles that it first showed.
+    width = min(_WIDEST_TITLE, 24 + round(6.3 * max(map(len, columns["Method"]))))
     st.dataframe(
         pd.DataFrame(columns),
-        column_config=config,
+        column_config=config | {"Method": st.column_config.TextColumn(width=width)},
         hide_index=True,
         height="content",
         placeholder="",

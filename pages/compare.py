@@ -38,12 +38,12 @@ with st.container():
     notes(comparison.notes)
 
 with st.container():
+    _compare_results.sweep(comparison)
+with st.container():
     if any(row.is_finished for row in comparison.rows):
         _compare_results.differences(comparison)
 with st.container():
     _compare_results.leaderboard(comparison)
-with st.container():
-    _compare_results.sweep(comparison)
 with st.container():
     _compare_results.at_half(comparison)
 if comparison.is_finished:

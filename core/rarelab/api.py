@@ -6,6 +6,7 @@ from rarelab.data.examples import EXAMPLES
 from rarelab.data.reading import AmbiguousFile, ReadOptions, load_table, read_table
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
+from rarelab.export.scoring import Predictor
 from rarelab.metrics import ConfusionMatrix, Sweep, ThresholdRule
 from rarelab.models import *  # noqa: F403
 from rarelab.samplers import *  # noqa: F403
@@ -25,6 +26,7 @@ __all__ = [
     "ConfusionMatrix",
     "Grid",
     "Lab",
+    "Predictor",
     "RarelabError",
     "ReadOptions",
     "Recipe",

@@ -1,6 +1,7 @@
 """Starts the dashboard and works it as a visitor would. Tests and benchmarks share it."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -12,8 +13,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE_MS = 60_000
-expect.set_options(timeout=PATIENCE_MS)
+PATIENCE_MS = 0
 
 _QUIET = [
     "--disable-background-networking",
@@ -23,6 +23,22 @@ _QUIET = [
     "--no-first-run",
     "--enable-unsafe-swiftshader",
 ]
+
+
+def wait_up_to(seconds):
+    """Set how long any one step may take."""
+    global PATIENCE_MS
+    PATIENCE_MS = 1000 * seconds
+    expect.set_options(timeout=PATIENCE_MS)
+
+
+wait_up_to(120)
+
+
+class Address(str):
+    """A server's URL, with its process id."""
+
+    pid: int
 
 
 def find_chromium():
@@ -59,7 +75,9 @@ def server(*command, cwd=ROOT):
             assert process.poll() is None, "the server stopped"
             assert time.monotonic() < deadline, "the server did not start"
             time.sleep(0.05)
-        yield f"http://127.0.0.1:{port}"
+        address = Address(f"http://127.0.0.1:{port}")
+        address.pid = process.pid
+        yield address
     finally:
         process.terminate()
         try:
@@ -89,6 +107,12 @@ class Visitor:
         self.main.get_by_test_id("stElementContainer").first.wait_for(state="attached")
         self.settle()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+
     def settle(self):
         """Wait until no script has run, and no chart has been missing, for a moment."""
         self.page.evaluate("window.busyAt = performance.now()")
@@ -114,12 +138,15 @@ class Visitor:
         self.settle()
 
     def upload(self, path, nth=0):
+        self.send(path, nth)
+        self.settle()
+
+    def send(self, path, nth=0):
         """The first file box is the sidebar's, for the table."""
         with self.page.expect_response(
             lambda r: "upload_file" in r.url and r.request.method == "PUT"
         ):
             self.page.locator("input[type=file]").nth(nth).set_input_files(path)
-        self.settle()
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label, exact=True)
@@ -136,10 +163,12 @@ class Visitor:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=re.compile(f"^{re.escape(label)}"))
+
     def nudge(self, label, steps):
         """Move a slider by whole steps."""
-        slider = self.page.get_by_role("slider", name=label, exact=True)
-        slider.focus()
+        self.slider(label).focus()
         for _ in range(abs(steps)):
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
         self.page.wait_for_timeout(250)

@@ -199,6 +199,12 @@ def test_the_recipes_method_keeps_its_parameters():
     assert swept[-1].method == Choice("adasyn", k=3, ratio=3)
 
 
+def test_a_setting_that_is_also_a_listed_method_is_one_row():
+    study = Study(Lab(simple()), LOGISTIC, plan("smote", sweep=Grid("smote", k=None, ratio=None)))
+    assert len(study.entries) == 1 + 16
+    assert study.entries[1].method_title == "SMOTE (k = 5, ratio = 1)"
+
+
 def test_a_longer_plan_fits_only_what_is_new(fits):
     lab = Lab(simple())
     first = run(lab, plan("smote"))
@@ -298,7 +304,7 @@ def test_three_classes_are_judged_one_against_the_rest_or_by_macro_means():
         for s in splits
     ]
     assert comparison.baseline.per_fold["macro_roc_auc"] == pytest.approx(expected)
-    assert all(row.is_finished for row in comparison.rows)
+    assert comparison.rows[-1].title == "Best single column for each class (reference)"
 
 
 @pytest.mark.parametrize(

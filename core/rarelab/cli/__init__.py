@@ -13,6 +13,10 @@ COMMANDS = {
     "inspect": "Say how a table was read and what is wrong with it.",
     "resample": "Write the resampled training rows, and the untouched test rows beside them.",
     "evaluate": "Judge one method on test rows, beside no resampling.",
+    "compare": "Say whether any method beats no resampling, over repeated folds.",
+    "report": "Write a self-contained HTML report.",
+    "export": "Write the recipe, a script that reproduces it, or the fitted model.",
+    "score": "Give new rows a calibrated probability and a decision.",
 }
 """Each is a module here with ``add_options(parser)`` and ``run(arguments)``."""
 

@@ -48,6 +48,8 @@ def _forest(
         places = [place for place, row in enumerate(rows) if row.verdict == verdict]
         if not places:
             continue
+        # The legend shows a trace's first mark, which should not be a reference's hollow one.
+        places.sort(key=lambda place: rows[place].entry.is_reference)
         own = [marks[place] for place in places]
         symbol = _SYMBOLS.get(verdict, "diamond")
         traces.append(

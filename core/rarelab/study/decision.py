@@ -18,6 +18,12 @@ from rarelab.metrics import (
 from rarelab.study.fitting import Scored
 
 INNER_FOLDS = 3
+_SMALL_TABLE = 20_000
+
+
+def folds_for(rows: int) -> int:
+    """More where fits are cheap: the more rows a fold's model sees, the truer its scale."""
+    return 5 if rows <= _SMALL_TABLE else INNER_FOLDS
 
 
 @dataclass(frozen=True, eq=False)

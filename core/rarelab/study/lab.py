@@ -15,7 +15,7 @@ from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
 from rarelab.models import Model
 from rarelab.samplers import Resampled, Rows
-from rarelab.study.decision import INNER_FOLDS, Decision
+from rarelab.study.decision import Decision, folds_for
 from rarelab.study.experiment import Experiment
 from rarelab.study.fitting import Scored, pooled, score, train, training_rows
 from rarelab.study.memo import Memo
@@ -149,9 +149,8 @@ class Lab:
 
         def compute() -> Scored:
             try:
-                folds = self.splitter(recipe).folds(
-                    self.split(recipe).train, INNER_FOLDS, recipe.seed
-                )
+                rows = self.split(recipe).train
+                folds = self.splitter(recipe).folds(rows, folds_for(len(rows)), recipe.seed)
                 return pooled(together([partial(fold_scores, fold) for fold in folds]))
             except RarelabError as error:
                 raise RarelabError(

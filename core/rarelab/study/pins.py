@@ -107,9 +107,9 @@ class Pair:
     @property
     def table(self) -> list[tuple[str, str, str]]:
         """A title, A's value and B's: the settings in which they differ, and then the figures."""
-        first, second = (_settings(recipe, defaults=True) for recipe in self.recipes)
+        first, second = (titled_settings(recipe, defaults=True) for recipe in self.recipes)
         # A default that the other side has no parameter for is not worth a row.
-        changed = {title for recipe in self.recipes for title in _settings(recipe, defaults=False)}
+        changed = {title for recipe in self.recipes for title in titled_settings(recipe, defaults=False)}
         telling = changed | (first.keys() & second.keys())
         rows = [
             (title, first.get(title, "–"), second.get(title, "–"))
@@ -120,7 +120,7 @@ class Pair:
         return rows + [(title, first[title], second[title]) for title in first]
 
 
-def _settings(recipe: Recipe, defaults: bool) -> dict[str, str]:
+def titled_settings(recipe: Recipe, defaults: bool) -> dict[str, str]:
     rule, known = recipe.decision, all_settings()
     idle = vars(rule).keys() - {*RULES[rule.rule].fields, *_COSTS} | {"threshold"}
     values = settings_of(recipe, defaults)

@@ -40,10 +40,14 @@ def recommendation(comparison: "Comparison") -> str:
 def spread_reading(comparison: "Comparison") -> str:
     """What the paired differences show."""
     verdicts = [row.verdict for row in _methods(comparison)]
-    tally = [f"{verdicts.count(v)} {v}" for v in ("better", "worse", "unclear") if v in verdicts]
+    tally = [
+        f"{number} {'is' if number == 1 else 'are'} {verdict}"
+        for verdict in ("better", "worse", "unclear")
+        if (number := verdicts.count(verdict))
+    ]
     tried = sum(not (row.entry.is_baseline or row.failure) for row in comparison.rows)
     return (
-        (f"Of {count(len(verdicts), 'method')}: {listed(tally)}. " if verdicts else "")
+        (f"Of the methods, {listed(tally)}. " if verdicts else "")
         + "A bar that crosses zero is unclear. The bars allow for folds that share training rows"
         + (f", and for making {tried} comparisons at once." if tried > 1 else ".")
     )
@@ -137,6 +141,12 @@ def _others(comparison: "Comparison", best: "Row") -> list[str]:
     return sentences
 
 
+def _reference(row: "Row") -> str:
+    if row.column is not None:
+        return f"sorting by {quoted(row.column)} alone"
+    return _model(row) if row.can_open else "sorting by one column for each class"
+
+
 def _references(comparison: "Comparison", best: "Row") -> list[str]:
     """The simple references that the first model does not clearly beat."""
     first = comparison.baseline
@@ -144,8 +154,7 @@ def _references(comparison: "Comparison", best: "Row") -> list[str]:
     level: list[str] = []
     for row in comparison.leaderboard:
         if row.entry.is_reference and row.verdict in ("better", "unclear"):
-            name = _model(row) if row.column is None else f"sorting by {quoted(row.column)} alone"
-            described = f"{name} ({comparison.figure(row.value)})"
+            described = f"{_reference(row)} ({comparison.figure(row.value)})"
             (ahead if row.verdict == "better" else level).append(described)
     model = _model(first) if best is first else f"{_model(first)} without resampling"
     findings = [

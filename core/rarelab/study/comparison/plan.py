@@ -192,12 +192,14 @@ def _with_method(recipe: Recipe, method: str | Choice) -> Recipe:
 
 def _entry(recipe: Recipe, swept: dict[str, float] | None = None) -> Entry:
     recipe.make_sampler()  # Refuses parameters that contradict each other before any work starts.
+    values = recipe.method.values
+    if values.get("ratio") == 1:
+        # Balance is what a method makes unasked, so this is the same row as without it.
+        del values["ratio"]
     model_values = recipe.model.values if isinstance(recipe.model, Choice) else {}
     return Entry(
-        recipe.method,
+        Choice(recipe.method.name, **values),
         recipe.model,
-        titled(
-            recipe.method_title, dict(sorted({**recipe.method.values, **(swept or {})}.items()))
-        ),
+        titled(recipe.method_title, dict(sorted({**values, **(swept or {})}.items()))),
         titled(recipe.model_title, model_values),
     )

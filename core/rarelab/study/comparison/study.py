@@ -197,7 +197,8 @@ class Study:
         if plan.measure.is_macro:
             notes.append(
                 f"Each of the {len(dataset.classes)} classes is judged against the rest, and "
-                f"counts equally. Counts and curves are those of {quoted(dataset.positive)}."
+                "counts equally in the folds that test it. Counts and curves are those of "
+                f"{quoted(dataset.positive)}."
             )
         elif len(dataset.classes) > 2:
             notes.append(

@@ -86,6 +86,8 @@ class Judge:
         column, times = Counter(ledger.fit(entry, f).column for f in self._folds).most_common(1)[0]
         if column is not None:
             # Its scores are ranks, for which 0.5 means nothing.
+            if measure.is_macro:
+                return replace(row, title=f"{entry.model_title} for each class (reference)")
             note = f"{quoted(column)} was the best in {times} of {count(len(values), 'fold')}."
             title = f"{entry.model_title}: {column} (reference)"
             return replace(row, title=title, column=column, notes=(note,))

@@ -1,0 +1,41 @@
+"""``rarelab report``."""
+
+import argparse
+from pathlib import Path
+
+from rarelab.cli import options
+from rarelab.cli.terminal import say
+from rarelab.errors import RarelabError
+from rarelab.wording import quoted
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
+        add(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="An .html file."
+    )
+    parser.add_argument(
+        "--compare",
+        action="store_true",
+        help="Run the default comparison over repeated folds, and include its verdict.",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    # Plotly and the comparison are slow to import, and --help needs neither.
+    from rarelab.export.report import html_report
+    from rarelab.study.comparison import compare
+
+    output: Path = arguments.output
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise RarelabError(f"The output {quoted(output.name)} must end in .html.")
+    options.check_output(output, arguments)
+    lab, recipe = options.open_study(arguments)
+    notes = [*options.table_notes(lab, recipe), *lab.resampled(recipe).notes]
+    comparison = compare(lab, recipe) if arguments.compare else None
+    output.write_bytes(html_report(lab, recipe, comparison).encode())
+    options.tell(notes)
+    if comparison is not None:
+        say(comparison.headline)
+    say(f"Wrote the report to {output}")

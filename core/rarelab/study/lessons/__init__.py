@@ -1,0 +1,1 @@
+"""What each lesson computes, with the sentences that say what it shows."""

@@ -1,0 +1,69 @@
+"""Work that belongs to the server and to no visitor: warming up, and giving memory back."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+GONE_AFTER_SECONDS = 120
+"""Long enough for a tab to reconnect after a network blip with its work intact."""
+_ROUND_SECONDS = 15
+
+_last_seen: dict[str, float] = {}
+_importing = threading.Lock()
+
+
+def admit() -> None:
+    """Called as each run starts. It waits for the warm-up: two threads importing can deadlock."""
+    with _importing:
+        pass
+    if context := get_script_run_ctx():
+        _last_seen[context.session_id] = time.monotonic()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up, daemon=True).start()
+    rounds = asyncio.create_task(_tidy())
+    yield
+    rounds.cancel()
+
+
+def _warm_up() -> None:
+    """The slow imports, while the browser is still opening."""
+    with _importing:
+        for module in ("pages._source", "pages._scatters", "sklearn.ensemble"):
+            import_module(module)
+    # Modules never become garbage, and without them a collection is too short to notice.
+    gc.freeze()
+
+
+async def _tidy() -> None:
+    """Streamlit drops a departed visitor only when another leaves, so the last would stay."""
+    while True:
+        await asyncio.sleep(_ROUND_SECONDS)
+        server, now = runtime.get_instance(), time.monotonic()
+        for session, seen in list(_last_seen.items()):
+            if server.is_active_session(session):
+                _last_seen[session] = now
+            elif now - seen > GONE_AFTER_SECONDS:
+                server.close_session(session)
+                del _last_seen[session]
+        await asyncio.to_thread(_release)
+
+
+def _release() -> None:
+    """Both allocators keep freed memory for themselves unless they are asked for it."""
+    gc.collect()
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    with suppress(AttributeError, OSError, TypeError):  # Only glibc has it.
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,0 +1,36 @@
+"""Seven short lessons, one on screen at a time."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages import _lessons_judging as judging
+from pages import _lessons_methods as methods
+from pages._lesson import Lesson
+
+LESSONS = {
+    "Accuracy": judging.accuracy_lesson,
+    "ROC and precision-recall": judging.prevalence_lesson,
+    "Under-sampling": methods.undersampling_lesson,
+    "SMOTE": methods.smote_lesson,
+    "Scale and categories": methods.columns_lesson,
+    "The leak": judging.leak_lesson,
+    "Weights and boosting": methods.cost_lesson,
+}
+
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    source = st.container()
+    number = st.pagination(len(LESSONS), key="lesson", bind="query-params")
+
+with st.sidebar, st.container(gap="xxsmall"):
+    st.subheader("Lessons", anchor=False)
+    for place, topic in enumerate(LESSONS, 1):
+        label = f"{place}\\. {topic}"
+        st.button(
+            f":primary[**{label}**]" if place == number else label,
+            key=f"open_lesson_{place}",
+            on_click=partial(st.session_state.update, lesson=place),
+            type="tertiary",
+        )
+
+list(LESSONS.values())[number - 1](Lesson(number, source))
