@@ -70,15 +70,13 @@ class NearMiss(NeighbourSampler, UnderSampler):
     keep: str = declare("nearest", KEEP)
     candidates: int = declare(3, CANDIDATES)
 
-    def _cut(
-        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
-    ) -> None:
+    def _cut(self, rows: Rows, sizes: dict[int, int], plan: Plan, rng: np.random.Generator) -> None:
         rare = int(rows.counts[rows.rare])
         cause = f"class {rows.name(rows.rare)} has only {count(rare, 'row')}"
         k = fewer_neighbours(self.k, rare, cause, plan.notes)
         ranking = _Ranking(rows, self, k)
         cutoffs = {}
-        for label in labels:
+        for label, size in sizes.items():
             pool, scores = ranking.scored(label)
             if len(pool) < size:
                 plan.notes.append(

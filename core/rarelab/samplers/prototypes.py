@@ -42,12 +42,10 @@ ROWS_PER_TREE = 5000
 class ClusterCentroids(NeighbourSampler, UnderSampler):
     """Replaces each larger class by k-means centres, whose source is the row nearest to each."""
 
-    def _cut(
-        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
-    ) -> None:
+    def _cut(self, rows: Rows, sizes: dict[int, int], plan: Plan, rng: np.random.Generator) -> None:
         distance = self._space(rows).distance
         merged_into = np.full(len(rows), -1)
-        for label in labels:
+        for label, size in sizes.items():
             members = rows.members(label)
             points = coordinates(distance, members)
             cluster = clusters(points, size, rng)
@@ -78,9 +76,7 @@ class InstanceHardness(UnderSampler):
 
     voters: int = declare(100, TREES)
 
-    def _cut(
-        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
-    ) -> None:
+    def _cut(self, rows: Rows, sizes: dict[int, int], plan: Plan, rng: np.random.Generator) -> None:
         from sklearn.ensemble import RandomForestClassifier
 
         forest = RandomForestClassifier(
@@ -93,7 +89,7 @@ class InstanceHardness(UnderSampler):
         forest.fit(coordinates(rows.space().distance, everyone), rows.classes)
         ease = forest.oob_decision_function_[everyone, rows.classes]
         cutoffs = np.zeros(len(rows.counts))
-        for label in labels:
+        for label, size in sizes.items():
             members = rng.permutation(rows.members(label))
             easiest = members[np.argsort(-ease[members], kind="stable")[:size]]
             plan.keep[easiest] = True

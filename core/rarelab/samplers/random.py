@@ -38,16 +38,14 @@ SHRINKAGE = Param(
 class RandomUnderSampler(UnderSampler):
     """Draws rows of the larger classes without replacement."""
 
-    def _cut(
-        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
-    ) -> None:
-        for label in labels:
+    def _cut(self, rows: Rows, sizes: dict[int, int], plan: Plan, rng: np.random.Generator) -> None:
+        for label, size in sizes.items():
             plan.keep[rng.choice(rows.members(label), size, replace=False, shuffle=False)] = True
-        plan.explain = partial(_not_drawn, rows.counts, rows.classes, size)
+        plan.explain = partial(_not_drawn, rows.counts, rows.classes, sizes)
 
 
-def _not_drawn(counts: Ints, classes: Ints, size: int, position: int) -> Removal:
-    total = count(counts[classes[position]], "row")
+def _not_drawn(counts: Ints, classes: Ints, sizes: dict[int, int], position: int) -> Removal:
+    size, total = sizes[classes[position]], count(counts[classes[position]], "row")
     return Removal(f"It was not among the {size:,} drawn at random from the {total} of its class.")
 
 

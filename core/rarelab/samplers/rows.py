@@ -45,6 +45,8 @@ class Rows:
         self.rare = rarest(self.counts)
         self.oversampled = False
         """Whether an earlier sampler of a chain added to these rows."""
+        self.share = 1.0
+        """Of the rows that class targets are meant for. A fold gets targets in proportion."""
         self._memory: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -75,7 +77,11 @@ class Rows:
 
     def name(self, label: int) -> str:
         """A class as it is written in a sentence."""
-        return quoted(np.asarray(self._labels[[int(np.argmax(self.classes == label))]])[0])
+        return quoted(self.label(label))
+
+    def label(self, label: int) -> Any:
+        """A class as it is in ``y``."""
+        return np.asarray(self._labels[[int(np.argmax(self.classes == label))]])[0]
 
     def labels_at(self, positions: Ints) -> Any:
         """The labels of these rows, in the type that ``y`` came in."""
@@ -89,7 +95,7 @@ class Rows:
     def after(self, X: Any, y: Any, weights: Floats | None, oversampled: bool) -> "Rows":
         """The output of one sampler as the input of the next."""
         following = Rows(X, y, weights=weights, roles=self._roles)
-        following.active = self.active
+        following.active, following.share = self.active, self.share
         following.oversampled = oversampled or self.oversampled
         # Balancing leaves a tie, which must not change which class counts as the rare one.
         sizes = np.where(self.active, following.counts, np.inf)

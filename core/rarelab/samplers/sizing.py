@@ -11,8 +11,11 @@ from rarelab.errors import RarelabError
 from rarelab.params import Param, declare
 from rarelab.samplers.base import NewRows, Plan, Sampler
 from rarelab.samplers.rows import Rows
+from rarelab.samplers.targets import TARGETS, Targets, class_targets, parse_targets
 
 MOST_ROWS = 10_000_000
+SIZES = ("ratio", "perc_over", "targets")
+"""The ways to size a resampling, which exclude each other."""
 
 RATIO = Param(
     "Imbalance ratio",
@@ -36,11 +39,11 @@ class OverSampler(Sampler):
 
     ratio: float | None = declare(None, RATIO)
     perc_over: float | None = declare(None, PERC_OVER)
+    targets: Targets | None = declare(None, TARGETS)  # noqa: RUF009 (it is a field)
 
     def check(self) -> None:
         super().check()
-        if self.ratio is not None and self.perc_over is not None:
-            raise RarelabError("ratio and perc_over both size the over-sampling. Give only one.")
+        _check_sizes(self, "over-sampling")
 
     def _oversamples(self) -> bool:
         return True
@@ -48,14 +51,15 @@ class OverSampler(Sampler):
     def _plan(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
         wanted = self._wanted(rows)
         if not wanted:
-            cause = _already_met(self.ratio)
+            cause = _already_met(self.ratio, self.targets)
             if self.perc_over is not None:
                 cause = f"perc_over {self.perc_over:g} comes to no rows of a smaller class"
             plan.notes.append(f"No rows were added, because {cause}.")
         elif len(rows) + sum(wanted.values()) > MOST_ROWS:
+            way = next(iter(_given_sizes(self)), "ratio")
             raise RarelabError(
                 f"The result would have over {MOST_ROWS:,} rows, which is the limit. "
-                + ("Raise ratio." if self.perc_over is None else "Lower perc_over.")
+                + ("Raise ratio." if way == "ratio" else f"Lower {way}.")
             )
         for label, number in wanted.items():
             plan.new.append(self._make(rows, label, number, rng, plan.notes))
@@ -64,7 +68,10 @@ class OverSampler(Sampler):
         """The number of new rows for each class that gets any."""
         sizes = {int(label): int(rows.counts[label]) for label in np.flatnonzero(rows.active)}
         largest = max(sizes.values())
-        if self.perc_over is None:
+        if self.targets is not None:
+            targets = class_targets(self.targets, rows)
+            wanted = {label: target - sizes[label] for label, target in targets.items()}
+        elif self.perc_over is None:
             target = _half_up(largest / _as_typed(self.ratio or 1))
             wanted = {label: target - size for label, size in sizes.items()}
         else:
@@ -85,22 +92,43 @@ class UnderSampler(Sampler):
     """Cuts the larger classes to a size. A subclass fills in ``_cut``."""
 
     ratio: float | None = declare(None, RATIO)
+    targets: Targets | None = declare(None, TARGETS)  # noqa: RUF009 (it is a field)
+
+    def check(self) -> None:
+        super().check()
+        _check_sizes(self, "under-sampling")
 
     def _plan(self, rows: Rows, plan: Plan, rng: np.random.Generator) -> None:
-        size = _half_up(int(rows.counts[rows.rare]) * _as_typed(self.ratio or 1))
-        labels = np.flatnonzero(rows.active & (rows.counts > min(size, len(rows)))).tolist()
-        if not labels:
-            plan.notes.append(f"No rows were removed, because {_already_met(self.ratio)}.")
+        if self.targets is None:
+            size = _half_up(int(rows.counts[rows.rare]) * _as_typed(self.ratio or 1))
+            sizes = dict.fromkeys(np.flatnonzero(rows.active).tolist(), size)
+        else:
+            sizes = class_targets(self.targets, rows)
+            if sizes.pop(rows.rare, math.inf) < rows.counts[rows.rare] and rows.share == 1:
+                plan.notes.append(f"Class {rows.name(rows.rare)} is the rarest, and is never cut.")
+        sizes = {label: size for label, size in sizes.items() if size < int(rows.counts[label])}
+        if not sizes:
+            cause = _already_met(self.ratio, self.targets)
+            plan.notes.append(f"No rows were removed, because {cause}.")
             return
-        for label in labels:
+        for label in sizes:
             plan.keep[rows.members(label)] = False
-        self._cut(rows, labels, size, plan, rng)
+        self._cut(rows, sizes, plan, rng)
 
-    def _cut(
-        self, rows: Rows, labels: list[int], size: int, plan: Plan, rng: np.random.Generator
-    ) -> None:
-        """Put back ``size`` rows of each of these classes, all of which start as removed."""
+    def _cut(self, rows: Rows, sizes: dict[int, int], plan: Plan, rng: np.random.Generator) -> None:
+        """Put back this many rows of each of these classes, all of which start as removed."""
         raise NotImplementedError
+
+
+def _given_sizes(sampler: Sampler) -> list[str]:
+    return [name for name in SIZES if getattr(sampler, name, None) is not None]
+
+
+def _check_sizes(sampler: OverSampler | UnderSampler, what: str) -> None:
+    if len(given := _given_sizes(sampler)) > 1:
+        raise RarelabError(f"{given[0]} and {given[1]} both size the {what}. Give only one.")
+    if sampler.targets is not None:
+        parse_targets(sampler.targets)
 
 
 def evenly(number: int, seeds: int, rng: np.random.Generator) -> Ints:
@@ -128,7 +156,9 @@ def _half_up(number: Fraction) -> int:
     return math.floor(number + Fraction(1, 2))
 
 
-def _already_met(ratio: float | None) -> str:
+def _already_met(ratio: float | None, targets: Targets | None) -> str:
+    if targets is not None:
+        return "the classes already meet their targets"
     if ratio is None or ratio == 1:
         return "the classes are already balanced"
     return f"the imbalance ratio is already {ratio:g} or less"
