@@ -3,7 +3,8 @@
 from rarelab.models.bagging import BalancedBagging, BalancedForest, EasyEnsemble
 from rarelab.models.base import Model
 from rarelab.models.boosting import AdaBoost, BalancedBoosting, RUSBoost, SMOTEBoost
-from rarelab.models.classifiers import KNN, Boosting, Forest, Logistic, Tree, Wrapped
+from rarelab.models.classifiers import KNN, Boosting, Logistic, Tree, Wrapped
+from rarelab.models.forest import Forest
 from rarelab.models.registry import MODELS, build_model, model_named
 from rarelab.models.regressors import REGRESSORS, Regressor
 

@@ -49,6 +49,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         self.preparation_ = self._preparation(categorical, weighted)
         if self.preparation_ is not None:
             matrix = self.preparation_.fit_transform(matrix)
+        self.width_ = matrix.shape[1]
         self._learn(rows, matrix)
         return self
 

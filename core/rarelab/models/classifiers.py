@@ -69,23 +69,6 @@ class Tree(Model):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Forest(Model):
-    name = "forest"
-    title = "Random forest"
-    summary = "Many trees on random draws of the rows, voting."
-
-    trees: int = declare(200, TREES)
-    columns_per_split: int | None = declare(None, COLUMNS_PER_SPLIT)
-    node_size: int = declare(20, NODE_SIZE)
-
-    def _estimator(self, categorical: Bools) -> Any:
-        from sklearn.ensemble import RandomForestClassifier
-
-        shape = tree_shape(self.node_size, self.columns_per_split, len(categorical))
-        return RandomForestClassifier(self.trees, random_state=self.random_state, **shape)
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
 class Boosting(Model):
     name = "boosting"
     title = "Gradient boosting"

@@ -171,6 +171,22 @@ class Standardiser(TransformerMixin, BaseEstimator):
         return np.hstack([scaled, np.isnan(X[:, self.has_gaps_]), *dummies])
 
 
+class GapFiller(TransformerMixin, BaseEstimator):
+    """For trees that take no gaps: a value below all others, which one split can set apart.
+
+    A column that had no gap to learn from gets its mean.
+    """
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        low, high, mean = np.nanmin(X, axis=0), np.nanmax(X, axis=0), X.mean(axis=0)
+        self.fill_ = np.where(np.isnan(mean), low - (high - low) - 1, mean)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        gaps = np.isnan(X)
+        return np.where(gaps, self.fill_, X) if gaps.any() else X
+
+
 class Binner(TransformerMixin, BaseEstimator):
     """Numbers as their quantile bins, the form in which histogram boosting uses them anyway."""
 

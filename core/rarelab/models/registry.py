@@ -7,7 +7,8 @@ from rarelab.errors import RarelabError
 from rarelab.models.bagging import BalancedBagging, BalancedForest, EasyEnsemble
 from rarelab.models.base import Model
 from rarelab.models.boosting import AdaBoost, BalancedBoosting, RUSBoost, SMOTEBoost
-from rarelab.models.classifiers import KNN, Boosting, Forest, Logistic, Tree
+from rarelab.models.classifiers import KNN, Boosting, Logistic, Tree
+from rarelab.models.forest import Forest
 from rarelab.params import Value, check_values, params_of
 from rarelab.wording import quoted
 
