@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from benchmarks.common import as_csv, payments, watching
+from rarelab.models.forest import best_engine
 from tests.browser import driver
 
 PEERS = Path(__file__).parent / "peers"
@@ -34,7 +35,8 @@ _WATCH = """() => {
             await frame();
             return (performance.now() - event.timeStamp) / 1000;
         };
-        done([await until(() => changed('after')), await until(() => changed('roc') && complete())]);
+        const scatter = await until(() => changed('after'));
+        done([scatter, await until(() => changed('roc') && complete())]);
     }, {once: true, capture: true}));
 }"""
 
@@ -57,18 +59,22 @@ def move(visitor: driver.Visitor, key: str, times: int) -> tuple[float, float]:
 
 
 def report(title: str, ours: float, theirs: float) -> None:
-    print(f"{title:<44}{ours:6.2f} s   peer {theirs:6.2f} s   {ours / theirs:.2f}× its time", flush=True)
+    print(
+        f"{title:<44}{ours:6.2f} s   peer {theirs:6.2f} s   {ours / theirs:.2f}× its time",
+        flush=True,
+    )
 
 
 def spiral(browser) -> None:
     with driver.server(*peer("three_charts")) as address, driver.Visitor(browser, address) as tab:
         _, floor = move(tab, "ArrowRight", 7)
-    with driver.server() as address, driver.Visitor(browser, address) as tab:
-        scatter, everything = move(tab, "ArrowRight", 7)
-        _, cached = move(tab, "ArrowLeft", 7)
-    report("Spiral, a new k: scatter", scatter, floor)
-    report("Spiral, a new k: all charts", everything, floor)
-    report("Spiral, a k seen before: all charts", cached, floor)
+    for engine in dict.fromkeys(("scikit-learn", best_engine())):
+        with driver.server() as url, driver.Visitor(browser, url, f"?engine={engine}") as tab:
+            scatter, everything = move(tab, "ArrowRight", 7)
+            _, cached = move(tab, "ArrowLeft", 7)
+        report(f"Spiral, {engine}, a new k: scatter", scatter, floor)
+        report(f"Spiral, {engine}, a new k: all charts", everything, floor)
+        report(f"Spiral, {engine}, a k seen before", cached, floor)
 
 
 def cold(browser) -> None:
@@ -88,22 +94,30 @@ def large(browser) -> None:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "payments.csv"
         table.write_bytes(as_csv(payments(285_000)))
-        with driver.server() as address, watching(address.pid) as ours:
-            with driver.Visitor(browser, address, "data") as tab:
-                tab.send(table)
-                start = time.perf_counter()
-                tab.main.get_by_text("285,000 rows and").wait_for()
-                tab.main.get_by_text("The first 200 rows").wait_for()
-                shown = time.perf_counter() - start
-                tab.settle()
-                checked = time.perf_counter() - start
-                tab.go("Playground")
-                scatter, everything = move(tab, "ArrowRight", 3)
+        with (
+            driver.server() as address,
+            watching(address.pid) as ours,
+            driver.Visitor(browser, address, "data") as tab,
+        ):
+            tab.send(table)
+            start = time.perf_counter()
+            tab.main.get_by_text("285,000 rows and").wait_for()
+            tab.main.get_by_text("The first 200 rows").wait_for()
+            shown = time.perf_counter() - start
+            tab.settle()
+            checked = time.perf_counter() - start
+            tab.go("Playground")
+            scatter, everything = move(tab, "ArrowRight", 3)
         os.environ["TABLE"] = str(table)
-        with driver.server(*peer("plain_script")) as address, watching(address.pid) as theirs:
-            with driver.Visitor(browser, address) as tab:
-                peer_scatter, peer_everything = move(tab, "ArrowRight", 3)
-    print(f"285,000 × 31 on the Data page {shown:.2f} s after the upload, findings in {checked:.1f} s")
+        with (
+            driver.server(*peer("plain_script")) as address,
+            watching(address.pid) as theirs,
+            driver.Visitor(browser, address) as tab,
+        ):
+            peer_scatter, peer_everything = move(tab, "ArrowRight", 3)
+    print(
+        f"285,000 × 31 on the Data page {shown:.2f} s after the upload, findings in {checked:.1f} s"
+    )
     report("285,000 × 30, a new k: scatter", scatter, peer_scatter)
     report("285,000 × 30, a new k: all charts", everything, peer_everything)
     print(f"285,000 × 30, peak server memory {max(ours):,.0f} MB, peer {max(theirs):,.0f} MB")

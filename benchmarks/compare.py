@@ -1,6 +1,6 @@
 """A ten-method study, against imbalanced-learn's Pipeline under cross_validate(n_jobs=2).
 
-Run with ``python benchmarks/compare.py DATA_FOLDER [--rows N]``. Both sides have the same folds,
+Run with ``python -m benchmarks.compare [--data FOLDER]``. Both sides have the same folds,
 boosting settings and metric, and two warm workers. The peer's samplers need complete numbers, so
 it imputes, scales and one-hot encodes first. It fails unless the geometric mean of the speed-ups
 is 2 or more, with none under 1.
@@ -26,6 +26,7 @@ from rarelab import read_table
 from rarelab.study.comparison import ComparisonPlan, Study, compare
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
+from tests.tables import claims
 
 FILES = ("mammography.csv", "bank-additional.csv", "adult-train.csv")
 WORKERS = 2
@@ -81,15 +82,10 @@ def with_peer(frame: pd.DataFrame, plan: ComparisonPlan) -> tuple[float, dict[st
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"The folder that holds {', '.join(FILES)}.")
-    parser.add_argument("--rows", type=int, help="Use at most this many rows of each file.")
-    parser.add_argument("--files", nargs="+", default=FILES)
-    arguments = parser.parse_args()
-    speed_ups = []
-    for name in arguments.files:
-        frame = read_table(arguments.folder / name)
-        if arguments.rows and arguments.rows < len(frame):
-            frame = frame.sample(arguments.rows, random_state=0)
+    parser.add_argument("--data", type=Path, help=f"The folder that holds {', '.join(FILES)}.")
+    data, speed_ups = parser.parse_args().data, []
+    for name in FILES if data else ["generated"]:
+        frame = read_table(data / name) if data else claims(10_000, 300).iloc[:, 3:]
         for side in (with_rarelab, with_peer):
             side(frame, ComparisonPlan(["random-under"], folds=4, repeats=1, references=False))
         (ours, our_means), (theirs, their_means) = with_rarelab(frame, PLAN), with_peer(frame, PLAN)

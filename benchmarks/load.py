@@ -36,7 +36,10 @@ def sliding(folder: Path) -> None:
                 results.append((seconds(tab.settle), tab.traces("roc")))
     (once, expected), (twenty, shown) = results
     assert shown == expected, "the page ended on another value's result"
-    print(f"Twenty slider moves end on the right result {twenty:.1f} s after the last; one move, {once:.1f} s")
+    print(
+        f"Twenty slider moves end on the right result {twenty:.1f} s after the last; "
+        f"one move, {once:.1f} s"
+    )
 
 
 def crowd(folder: Path) -> None:

@@ -1,6 +1,6 @@
 """Time each ensemble beside imbalanced-learn's or scikit-learn's, with the same members.
 
-    python benchmarks/models.py [--data FOLDER] [--tables a,b] [--models a,b]
+    python -m benchmarks.models [--data FOLDER] [--tables a,b] [--models a,b]
 
 A run is a fit on 80% of the rows and a prediction of the rest, on one thread. Average precision
 and the members kept show that both sides did the same work: a boosting peer may stop early.
@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 from imblearn import ensemble
 from imblearn.over_sampling import SMOTE
-from samplers import tables
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import train_test_split
 from threadpoolctl import threadpool_limits
 
+from benchmarks.samplers import tables
 from rarelab import models
 
 

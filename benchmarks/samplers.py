@@ -1,6 +1,6 @@
 """Time each sampler beside imbalanced-learn's, and measure its peak memory.
 
-    python benchmarks/samplers.py [--data FOLDER] [--tables a,b] [--methods a,b] [--limit 60]
+    python -m benchmarks.samplers [--data FOLDER] [--tables a,b] [--methods a,b] [--limit 30]
 
 FOLDER holds mammography.csv and adult-train.csv; without it only the generated tables run.
 Each side gets one thread and is timed in processor seconds, which other work disturbs less.
@@ -144,7 +144,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--tables", type=lambda text: text.split(","))
     parser.add_argument("--methods", type=lambda text: text.split(","), default=list(peers()))
-    parser.add_argument("--limit", type=float, default=60, help="seconds for each peer")
+    parser.add_argument("--limit", type=float, default=30, help="seconds for each peer")
     options = parser.parse_args()
     print("| Table | Method | Rarelab ms | Peer ms | Times faster | Peak MB | Data MB |")
     print("|---|---|--:|--:|--:|--:|--:|")

@@ -1,6 +1,6 @@
 """One sweep with all its figures, against the separate scikit-learn calls.
 
-Run with ``python benchmarks/sweep.py``. It fails if the figures differ, or if the sweep takes half
+Run with ``python -m benchmarks.sweep``. It fails if the figures differ, or if the sweep takes half
 of scikit-learn's time or more. Rarelab's side also computes intervals, the gains and cost curves
 and a best-F1 threshold, which scikit-learn is not asked for.
 """

@@ -1,6 +1,6 @@
 """Can the verdicts be trusted? Studies of tables on which the right answer is known.
 
-Run with ``python benchmarks/verdicts.py [--studies 200]``. It fails if some method is called better
+Run with ``python -m benchmarks.verdicts [--studies 200]``. It fails if some method is called better
 in more than 5% of the studies of pure noise, or if a planted gain is found in under 80%.
 """
 

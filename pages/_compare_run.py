@@ -7,10 +7,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages import _compare_state, _state
 from pages._compare_state import Run
-from pages._text import caption, paragraph
+from pages._text import caption, escape, paragraph
+from rarelab.errors import RarelabError
 from rarelab.study.comparison import Study
-from rarelab.study.comparison.estimate import duration, estimate_seconds
+from rarelab.study.comparison.estimate import study_forecast
 from rarelab.study.comparison.workers import warm_up
+from rarelab.study.forecast import duration
 from rarelab.study.recipe import BASELINE
 from rarelab.wording import count, listed
 
@@ -62,6 +64,11 @@ def estimate(study: Study, slot: DeltaGenerator) -> None:
     with slot:
         caption("Estimating the time…")
     warm_up()
-    seconds = _state.compute("estimate", partial(estimate_seconds, study))
+    expected = _state.compute("estimate", partial(study_forecast, study))
     with slot:
-        caption(f"It should take {duration(seconds)}.")
+        try:
+            expected.check_memory()
+        except RarelabError as error:
+            st.warning(escape(error), icon=":material/warning:")
+        else:
+            caption(f"It should take {duration(expected.seconds)}.")

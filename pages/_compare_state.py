@@ -12,6 +12,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pages import _state
 from rarelab.errors import RarelabError
 from rarelab.study.comparison import Comparison, ComparisonPlan, Study
+from rarelab.study.comparison.estimate import study_forecast
+from rarelab.study.forecast import is_large
 from rarelab.study.lab import split_key
 from rarelab.study.recipe import Recipe
 
@@ -46,6 +48,8 @@ class Run:
 
     def _work(self) -> None:
         try:
+            if is_large(self.study.lab, self.study.recipe):
+                study_forecast(self.study).check_memory()
             self.outcome.set_result(self.study.run(stop=self._should_stop))
         except Exception as error:
             self.outcome.set_exception(error)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -11,11 +12,14 @@ from rarelab.models import MODELS, model_named
 from rarelab.params import Param, Value, params_of
 from rarelab.samplers import METHODS, Family, method_named
 from rarelab.samplers.registry import THEN
+from rarelab.samplers.sizing import SIZES
+from rarelab.samplers.targets import parse_targets, targets_text
 from rarelab.study.recipe import Choice, Recipe
 from rarelab.study.splits import SplitPlan
 
 FAMILY_HELP = "\n\n".join(f"**{family}.** {escape(family.help)}" for family in Family)
 _FIRST_PERC_OVER = 300
+_SIZE_TITLES = {"ratio": "Imbalance ratio", "perc_over": "perc\\_over", "targets": "Per class"}
 
 
 def method_titles() -> dict[str, str]:
@@ -102,28 +106,66 @@ def _parameters(params: Mapping[str, Param], values: Mapping[str, Value]) -> Non
     for name, param in params.items():
         if name.removeprefix(THEN) == "ratio":
             _size(name.removesuffix("ratio"), params, values)
-        elif name.removeprefix(THEN) != "perc_over":
+        elif name == "sampler":
+            _widgets.choose(
+                param.label,
+                name,
+                method_titles(),
+                str(values.get(name, param.default)),
+                lambda inside: _state.update(sampler=inside),
+                help=param.help,
+            )
+        elif name.removeprefix(THEN) not in SIZES:
             _widgets.setting(name, param, values.get(name, param.default))
 
 
 def _size(prefix: str, params: Mapping[str, Param], values: Mapping[str, Value]) -> None:
-    """The imbalance ratio or, for a method that takes it and on request, perc_over."""
-    ratio, perc_over = prefix + "ratio", prefix + "perc_over"
-    chosen = ratio if values.get(perc_over) is None else perc_over
-    if perc_over in params:
+    """The imbalance ratio or, on request, perc_over or a number of rows for each class."""
+    lab, recipe = _state.current()
+    chosen = next((way for way in SIZES if values.get(prefix + way) is not None), "ratio")
+    ways = [way for way in SIZES if prefix + way in params]
+    if len(lab.dataset(recipe).classes) == 2 and chosen != "targets":
+        ways.remove("targets")
 
-        def switch(name: str) -> None:
-            _state.update(
-                **{ratio: None, perc_over: _FIRST_PERC_OVER if name == perc_over else None}
-            )
+    def switch(way: str) -> None:
+        first = {"ratio": None, "perc_over": _FIRST_PERC_OVER, "targets": targets_text(_sizes())}
+        _state.update(**{prefix + each: first[way] if each == way else None for each in ways})
 
+    if len(ways) > 1:
+        titles = _SIZE_TITLES | ({"ratio": "Ratio"} if len(ways) > 2 else {})
         st.segmented_control(
             "Size by",
-            [ratio, perc_over],
-            format_func={ratio: "Imbalance ratio", perc_over: "perc\\_over"}.__getitem__,
+            ways,
+            format_func=titles.__getitem__,
             required=True,
             label_visibility="collapsed",
             width="stretch",
             **_widgets.bound(f"{prefix}size_by", chosen, switch),
         )
-    _widgets.setting(chosen, params[chosen], values.get(chosen, 1))
+    name = prefix + chosen
+    if chosen == "targets":
+        _targets(name, str(values[name]))
+    else:
+        _widgets.setting(name, params[name], values.get(name, 1))
+
+
+def _sizes() -> dict[str, int]:
+    """The training rows of each class that a method may change."""
+    lab, recipe = _state.current()
+    rows = lab.training(recipe)
+    return {
+        rows.label(label): int(size) for label, size in enumerate(rows.counts) if rows.active[label]
+    }
+
+
+def _targets(name: str, text: str) -> None:
+    sizes = _sizes()
+    targets = {label: parse_targets(text).get(label, size) for label, size in sizes.items()}
+
+    def change(label: str, rows: int) -> None:
+        _state.update(**{name: targets_text(targets | {label: rows})})
+
+    with st.grid(2, min_column_width=100, gap="xsmall"):
+        for label, size in sizes.items():
+            param = Param(f"{label} ({size:,})", "Its rows afterwards.", int, 1, default=size)
+            _widgets.parameter(param, targets[label], partial(change, label), f"{name}_{label}")

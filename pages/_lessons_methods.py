@@ -135,8 +135,8 @@ def _scale(lesson: Lesson) -> None:
 def _categories(lesson: Lesson) -> None:
     lesson.tell(
         "One-hot coding makes a column of 0s and 1s for each category. Standardise those, and an "
-        "unusual category can outweigh all else. Gower, which Rarelab uses, scores each column from "
-        "0 to 1 and skips gaps, but counts any mismatch as much as a number’s whole range."
+        "unusual category can outweigh all else. Gower, which Rarelab uses, scores each column "
+        "from 0 to 1 and skips gaps, but counts any mismatch as a number’s whole range."
     )
     number = lesson.slider("Pair of rare rows", "pair", 1, 20, 1)
     scaled = lesson.toggle("Standardise the one-hot columns", "dummies")

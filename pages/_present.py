@@ -7,6 +7,7 @@ from rarelab.data.examples import Example
 from rarelab.study.story import CHAPTERS
 
 _LARGE_TYPE = """<style>
+[data-testid="stSidebar"] { display: none; }
 .st-key-slide h1 { font-size: clamp(2rem, 3.1vw, 4rem); padding-top: 0; }
 .st-key-answer p { font-size: clamp(1.3rem, 2vw, 2.6rem); line-height: 1.3; font-weight: 600; }
 .st-key-detail p { font-size: clamp(1rem, 1.35vw, 1.7rem); line-height: 1.4; opacity: 0.75; }

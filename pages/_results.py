@@ -11,13 +11,25 @@ from rarelab.metrics import RULES, ConfusionMatrix, ThresholdRule
 from rarelab.params import params_of
 from rarelab.plots import curves, matrices
 from rarelab.study.experiment import Experiment, finds
+from rarelab.study.score_scale import score_text
 from rarelab.wording import count, figure, percent
+
+_STOPS = (0, 0.0001, 0.0003, 0.001, 0.002, 0.005, *(step / 100 for step in range(1, 101)))
 
 
 def threshold_control(rule: ThresholdRule) -> None:
     """The slider or, while a rule of the Threshold page sets the threshold, a way back to it."""
     if rule.rule == "fixed":
-        _widgets.setting("threshold", params_of(ThresholdRule)["threshold"], rule.threshold)
+        # The Threshold page sets values between the usual stops, which must still be shown.
+        st.select_slider(
+            "Threshold",
+            sorted({*_STOPS, rule.threshold}),
+            format_func=score_text,
+            help=escape(params_of(ThresholdRule)["threshold"].help),
+            **_widgets.bound(
+                "set_threshold", rule.threshold, lambda new: _state.update(threshold=new)
+            ),
+        )
         return
     caption(f"Each side’s threshold follows your rule: {RULES[rule.rule].title}.")
     st.button("Set it by hand", on_click=partial(_state.update, rule="fixed"))

@@ -1,6 +1,7 @@
 """The Playground's two scatter plots, and the story of a selected point."""
 
 import random
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,13 +9,14 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages import _state, _widgets
+from pages import _patience, _state, _widgets
 from pages._text import caption, escape, paragraph
 from rarelab.arrays import Floats
 from rarelab.data.roles import Role
 from rarelab.plots import scatter
 from rarelab.plots.style import Trace
 from rarelab.study.experiment import Experiment
+from rarelab.study.forecast import forecast, is_large
 from rarelab.study.lab import Lab, sample_key
 from rarelab.study.plane import Plane, has_surface, plane_of, surface_of
 from rarelab.study.provenance import Change, Pick
@@ -124,12 +126,26 @@ def lay_out(lab: Lab, recipe: Recipe, change: Change) -> View:
     return View(plane, sides, slots, marks, shaded)
 
 
-def fit(
+def start_fit(
     lab: Lab, recipe: Recipe, view: View, on_training: bool
-) -> tuple[Experiment, list[Floats | None]]:
-    """Both models' results and, where they can be drawn, their scores under each plot."""
-    experiment = lab.experiment(recipe, on_training)
-    return experiment, [surface_of(lab, side, view.plane) for side in (recipe.baseline, recipe)]
+) -> Future[tuple[Experiment, list[Floats | None]]]:
+    """Both models' results and their scores under each plot. The plots do not wait for them."""
+
+    def fit() -> tuple[Experiment, list[Floats | None]]:
+        experiment = lab.experiment(recipe, on_training)
+        return experiment, [surface_of(lab, side, view.plane) for side in (recipe.baseline, recipe)]
+
+    with st.container():
+        if is_large(lab, recipe):
+            view.draw()
+            _patience.compute(
+                "fit", fit, partial(forecast, lab, recipe, recipe.baseline), "Fitting"
+            )
+            return _state.start("fit", fit)
+    fitting = _state.start("fit", fit)
+    if not (view.has_surface and _state.is_ready(fitting, 0.15)):
+        view.draw()
+    return fitting
 
 
 def _selected(key: str) -> None:

@@ -19,6 +19,7 @@ from rarelab.errors import RarelabError
 from rarelab.params import params_of
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
+from rarelab.study.recipe_file import SavedRecipe
 
 _UPLOAD = "upload"
 
@@ -60,13 +61,21 @@ def reread(**options: Any) -> None:
         _retry(Attempt(here.source, here.recipe), **options)
 
 
-def open_recipe(recipe: Recipe) -> None:
+def open_recipe(saved: SavedRecipe) -> None:
     """Take over a saved recipe, reading the file again if the recipe reads it differently."""
-    here = bench()
+    here, recipe = bench(), saved.recipe
+    lab = here.lab
     if isinstance(here.source, File) and recipe.read != here.recipe.read:
-        st.session_state.attempt = Attempt(here.source, recipe)
-    else:
-        here.recipe = recipe
+        lab = _read(here.source, recipe.read)
+    saved.check_fits(list(lab.table.frame.columns))
+    lab.dataset(recipe)
+    if lab is not here.lab:
+        visit().bench = visit().upload = Bench(here.source, lab, recipe)
+    bench().recipe = recipe
+
+
+def _read(file: File, options: ReadOptions) -> Lab:
+    return Lab(load_table(file.content, options, name=file.name, max_bytes=DASHBOARD_BYTES))
 
 
 def _open_launch_file() -> None:
@@ -94,7 +103,7 @@ def _uploaded() -> None:
 
 
 def _first_recipe() -> Recipe:
-    return Recipe(method=bench().recipe.method, seed=bench().recipe.seed)
+    return Recipe(method=bench().recipe.method.without_targets(), seed=bench().recipe.seed)
 
 
 def _retry(attempt: Attempt, **options: Any) -> None:
@@ -125,10 +134,7 @@ def _load_attempt() -> None:
 
 def _load(attempt: Attempt) -> Bench:
     file, recipe = attempt.file, attempt.recipe
-    if attempt.lab is None:
-        table = load_table(file.content, recipe.read, name=file.name, max_bytes=DASHBOARD_BYTES)
-        attempt.lab = Lab(table)
-    lab = attempt.lab
+    lab = attempt.lab = attempt.lab or _read(file, recipe.read)
     recipe = _fitted_to(recipe, set(lab.table.frame.columns))
     try:
         lab.dataset(recipe)
@@ -157,12 +163,8 @@ def _explain(attempt: Attempt, error: RarelabError) -> None:
     title = escape(f"{attempt.file.name} was not loaded")
     st.error(escape(error), title=title, icon=":material/error:")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if isinstance(error, AmbiguousFile):
-            for choice in error.choices:
-                param = params_of(ReadOptions)[error.option]
-                settle = partial(_retry, attempt, **{error.option: param.kind(choice)})
-                st.button(escape(f"{param.label}: {choice}"), on_click=settle, type="primary")
-        elif (lab := attempt.lab) is not None:
+        settle_buttons(error, partial(_retry, attempt))
+        if (lab := attempt.lab) is not None:
 
             def retarget(name: str) -> None:
                 attempt.recipe, attempt.error = _state.with_target(lab, name, attempt.recipe), None
@@ -180,6 +182,15 @@ def _explain(attempt: Attempt, error: RarelabError) -> None:
         with st.popover("Reading options"):
             reading_options(attempt.recipe.read, attempt.lab, partial(_retry, attempt), "retry")
         st.button("Dismiss", on_click=lambda: st.session_state.pop("attempt"), type="tertiary")
+
+
+def settle_buttons(error: RarelabError, change: Any) -> None:
+    """If the file is ambiguous, a button for each way to read it."""
+    if isinstance(error, AmbiguousFile):
+        for choice in error.choices:
+            param = params_of(ReadOptions)[error.option]
+            settle = partial(change, **{error.option: param.kind(choice)})
+            st.button(escape(f"{param.label}: {choice}"), on_click=settle, type="primary")
 
 
 def reading_options(read: ReadOptions, lab: Lab | None, change: Any, prefix: str) -> None:
@@ -225,7 +236,7 @@ def _switch(name: str) -> None:
     if name == _UPLOAD and upload is not None:
         visit().bench = upload
     else:
-        visit().bench = _state.example_bench(EXAMPLES[name](), bench().recipe.method)
+        visit().bench = _state.example_bench(EXAMPLES[name](), _first_recipe().method)
 
 
 def _reshape(example: Example, name: str, value: Any) -> None:
@@ -246,10 +257,8 @@ def _target_controls() -> None:
         )
     target = lab.table.frame[lab.target(recipe.columns)]
     if recipe.columns.rare_range != (None, None) or is_quantity(target):
-        for name, place in zip(
-            ("rare_below", "rare_above"), st.columns(2, gap="xsmall"), strict=True
-        ):
-            with place:
+        with st.container():
+            for name in ("rare_above", "rare_below"):
                 param = params_of(Columns)[name]
                 _widgets.setting(name, param, getattr(recipe.columns, name), "No limit")
     dataset = lab.dataset(recipe)

@@ -97,7 +97,7 @@ def with_target(lab: Lab, target: str, recipe: Recipe) -> Recipe:
     columns = replace(
         recipe.columns, target=target, positive=None, rare_below=below, rare_above=above
     )
-    return replace(recipe, columns=columns)
+    return replace(recipe, columns=columns, method=recipe.method.without_targets())
 
 
 def start(lane: str, job: Callable[[], T]) -> futures.Future[T]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from pages import _classes, _state, _threshold_pins, _threshold_rule, _widgets
+from pages import _classes, _patience, _state, _threshold_pins, _threshold_rule, _widgets
 from pages._text import caption, escape, paragraph
 from pages._threshold_control import TABS, chart
 from rarelab.data.roles import PROVENANCE_PREFIX
@@ -19,11 +20,14 @@ from rarelab.plots import diagnosis, threshold
 from rarelab.study import cells
 from rarelab.study import decision_text as text
 from rarelab.study.decision import Decision
+from rarelab.study.forecast import forecast
 from rarelab.study.importance import SHUFFLES, permutation_importance
 from rarelab.study.lab import Lab, fit_key
 from rarelab.study.recipe import Recipe
 from rarelab.study.score_scale import score_text
 from rarelab.wording import count, percent, quoted
+
+T = TypeVar("T")
 
 _ROWS = "Rows"
 _LISTED_ROWS = 1000
@@ -58,16 +62,21 @@ def _keep(name: str) -> Callable[[object], None]:
     return partial(_state.bench().kept.__setitem__, name)
 
 
+def _calibrating(job: Callable[[], T]) -> T:
+    foresee = partial(forecast, *_state.current(), probabilities=True)
+    return _patience.compute("calibration", job, foresee, "Calibrating")
+
+
 def _costs(decision: Decision) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name in RULES["cost"].fields:
-            _threshold_rule.number(name, "costs")
-        st.button(
-            "Choose the least cost",
-            on_click=partial(_state.update, rule="cost"),
-            disabled=decision.rule.rule == "cost",
-            help="Chosen on training rows, so it may not be the lowest point for these test rows.",
-        )
+        if decision.rule.rule != "cost":  # Otherwise they stand beside the rule.
+            for name in RULES["cost"].fields:
+                _threshold_rule.number(name, "costs")
+            st.button(
+                "Choose the least cost",
+                on_click=partial(_state.update, rule="cost"),
+                help="Chosen on training rows, so it may not be the lowest point on these rows.",
+            )
     left, right = st.columns(2)
     with left, st.card("What do the errors cost?", height="stretch"):
         chart(threshold.cost, decision, 300, "Cost against the threshold")
@@ -86,9 +95,7 @@ def _statistics(decision: Decision) -> None:
 
 def _probabilities(_: Decision) -> None:
     lab, recipe = _state.current()
-    with st.container(), st.spinner("Calibrating on folds of the training rows"):
-        decision = _state.compute("calibration", partial(lab.decision, recipe))
-        baseline = _state.compute("baseline", partial(lab.scored, recipe.baseline))
+    decision, baseline = _calibrating(lambda: (lab.decision(recipe), lab.scored(recipe.baseline)))
     left, right = st.columns(2)
     with left, st.card("Can the scores be read as chances?", height="stretch"):
         drawn = diagnosis.score_reliability(decision, None if recipe.is_baseline else baseline)
@@ -150,8 +157,7 @@ def _rows(decision: Decision) -> None:
         )
         st.space("stretch")
         download = st.container(width="content")
-    with st.container(), st.spinner("Calibrating on folds of the training rows"):
-        table = _state.compute("calibration", partial(_cell_table, lab, recipe, decision, cell))
+    table = _calibrating(partial(_cell_table, lab, recipe, decision, cell))
     download.download_button(
         f"Download {count(getattr(matrix, cell), 'row')}",
         lambda: to_bytes(table),

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages import _url_study
 from pages._state import FIRST_METHOD, Bench, bench, example_bench, with_target
 from rarelab.data.columns import find_name
 from rarelab.data.examples import EXAMPLES, Example, Spiral
@@ -28,6 +29,8 @@ def write() -> None:
         settings = {"example": here.source.name, **vars(here.source)}
         settings |= settings_of(here.recipe) | roles
         settings |= dict(zip(_AXES, here.kept.get("axes") or (), strict=False))
+        settings["study"] = _url_study.encode(here.kept.get("comparison"), here.recipe)
+        settings["on_training"] = here.kept.get("on_training") or None
         settings = {n: v for n, v in settings.items() if v != start_with.get(n)}
     ours = {name for name in st.query_params if _is_ours(name)}
     for name in ours - settings.keys():
@@ -40,7 +43,7 @@ def write() -> None:
 def _is_ours(name: str) -> bool:
     of_example = any(name in params_of(example) for example in EXAMPLES.values())
     return (
-        name in ("example", *_AXES)
+        name in ("example", "study", "on_training", *_AXES)
         or of_example
         or name in all_settings()
         or name.startswith(_ROLE)
@@ -73,4 +76,7 @@ def read() -> Bench:
             else:
                 value = parse_value(name, all_settings()[name], query[name])
                 here.recipe = with_settings(here.recipe, {name: value})
+    here.kept["on_training"] = query.get("on_training", "").lower() == "true"
+    with suppress(KeyError, RarelabError):
+        here.kept["comparison"] = _url_study.decode(query["study"], here.recipe)
     return here

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages import _classes, _controls, _findings, _results, _scatters, _state, _widgets
+from pages import _classes, _controls, _findings, _patience, _results, _scatters, _state, _widgets
 from pages._text import caption, escape, notes
 from rarelab.data.examples import Example
 from rarelab.export.files import FORMATS, to_bytes
 from rarelab.export.tables import resampled_table
+from rarelab.study.forecast import sample_forecast
 from rarelab.wording import count, quoted
 
 _controls.sidebar()
@@ -29,8 +30,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     _scatters.axes_control(lab, recipe)
 _findings.leak_warning()
 
-with st.container(), st.spinner("Resampling"):
-    change = _state.compute("sample", partial(lab.change, recipe))
+foresee = partial(sample_forecast, lab, recipe)
+change = _patience.compute("sample", partial(lab.change, recipe), foresee, "Resampling")
 view = _scatters.lay_out(lab, recipe, change)
 with st.container():
     if len(dataset.classes) > 2:
@@ -47,9 +48,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         **_widgets.bound("on_training", on_training, partial(kept.__setitem__, "on_training")),
     )
 
-fitting = _state.start("fit", partial(_scatters.fit, lab, recipe, view, on_training))
-if not (view.has_surface and _state.is_ready(fitting, 0.15)):
-    view.draw()
+fitting = _scatters.start_fit(lab, recipe, view, on_training)
 with st.skeleton(height=480):
     experiment, surfaces = _state.finish(fitting)
     if view.has_surface:

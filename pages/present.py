@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from pages import _compare_state, _findings, _present, _scatters, _state, _widgets
+from pages import _compare_state, _findings, _patience, _present, _scatters, _state, _widgets
 from pages._text import escape
 from rarelab.plots.story import chapter_figures, enlarged
-from rarelab.study.story import chapter
+from rarelab.study.story import chapter, chapter_forecast
 
 CHART_HEIGHT, CHART_TEXT = 480, 17
 
@@ -16,8 +16,13 @@ step = _present.steps()
 _findings.leak_warning()
 comparison, axes = _compare_state.latest(), _scatters.chosen_axes(lab, recipe)
 
-with st.container(key="slide", gap="xsmall"), st.spinner("Fitting"):
-    told = _state.compute("fit", partial(chapter, step, lab, recipe, comparison))
+told = _patience.compute(
+    "fit",
+    partial(chapter, step, lab, recipe, comparison),
+    partial(chapter_forecast, step, lab, recipe),
+    "Computing",
+)
+with st.container(key="slide", gap="xsmall"):
     st.title(escape(told.question), anchor=False)
     st.container(key="answer").markdown(escape(told.answer))
     st.container(key="detail").markdown(escape(told.detail))

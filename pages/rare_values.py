@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages import _findings, _rare_controls, _rare_results, _state
+from pages import _findings, _patience, _rare_controls, _rare_results, _state
 from pages._text import caption, escape, notes
 from rarelab.export.files import FORMATS, to_bytes
 from rarelab.export.tables import resampled_table
 from rarelab.study.regression import regression_trial
+from rarelab.study.regression.trial import regression_forecast
 from rarelab.wording import quoted
 
 lab, recipe = _state.current()
@@ -27,15 +28,15 @@ with st.container(gap=None):
     )
 _findings.leak_warning()
 
-with st.skeleton(height=560):
-    trial = _state.compute("regression", partial(regression_trial, lab, recipe, plan))
+foresee = partial(regression_forecast, lab, recipe, plan)
+trial = _patience.compute("fit", partial(regression_trial, lab, recipe, plan), foresee, "Fitting")
+with st.container():
+    _rare_results.headline(trial)
     with st.container():
-        _rare_results.headline(trial)
-        with st.container():
-            notes(trial.notes)
-        _rare_results.prediction_cards(trial)
-        _rare_results.distribution_cards(trial)
-        _rare_results.error_table(trial)
+        notes(trial.notes)
+    _rare_results.prediction_cards(trial)
+    _rare_results.distribution_cards(trial)
+    _rare_results.error_table(trial)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(

@@ -7,6 +7,7 @@ import streamlit as st
 from pages import (
     _controls,
     _findings,
+    _patience,
     _state,
     _threshold_control,
     _threshold_pins,
@@ -16,6 +17,7 @@ from pages import (
 from pages._text import caption, escape
 from rarelab.plots import threshold
 from rarelab.study import decision_text as text
+from rarelab.study.forecast import forecast
 from rarelab.study.pins import decide_or_fix
 
 CHART_HEIGHT = 235
@@ -31,8 +33,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 _findings.leak_warning()
 _threshold_rule.controls()
 
-with st.container(), st.spinner("Fitting"):
-    decision, failure = _state.compute("fit", partial(decide_or_fix, lab, recipe))
+decision, failure = _patience.compute(
+    "fit", partial(decide_or_fix, lab, recipe), partial(forecast, lab, recipe), "Fitting"
+)
 with subject:
     caption(f"{recipe.method_title} · {recipe.model_title}.", text.subject(decision))
 

@@ -6,7 +6,7 @@ declarations, so none of them lists a parameter by hand.
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
 
@@ -35,14 +35,23 @@ class Param:
     choices: tuple[Value, ...] = ()
     advanced: bool = False
     """Whether the dashboard folds it away."""
+    also: tuple[type, ...] = ()
+    """Other types that a Python caller may pass, which the owner checks."""
+    automatic: Callable[[], Value] | None = None
+    """What ``None`` stands for, if that depends on the installation. It is saved in its place."""
     name: str = ""
     default: Value = None
     """Filled in from the field. A parameter may be ``None`` only if that is its default."""
 
     def check(self, value: object) -> None:
         """Refuse a value that this parameter cannot take."""
-        if not (value is None and self.default is None) and not self._accepts(value):
+        is_unset = value is None and self.default is None
+        if not (is_unset or isinstance(value, self.also) or self._accepts(value)):
             raise RarelabError(f"{self.name} must be {self.allowed}, not {value!r}.")
+
+    @property
+    def saved_default(self) -> Value:
+        return self.automatic() if self.automatic else self.default
 
     @property
     def allowed(self) -> str:

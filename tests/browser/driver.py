@@ -32,7 +32,7 @@ def wait_up_to(seconds):
     expect.set_options(timeout=PATIENCE_MS)
 
 
-wait_up_to(120)
+wait_up_to(int(os.environ.get("RARELAB_PATIENCE", 120)))
 
 
 class Address(str):

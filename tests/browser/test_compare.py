@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 from tests.browser import driver
 from tests.tables import AWKWARD, awkward
 
-ROW_HEIGHT = 35
-
 
 def press(visitor, name):
     """A running study keeps the page busy, so this does not wait for it to settle."""
@@ -79,8 +77,8 @@ def test_a_sweep_is_drawn_and_a_row_opens_without_changing_the_study(visit, tmp_
 
     place = next(n for n, line in enumerate(lines) if line.startswith('"NearMiss-1"'))
     leaderboard(visitor).scroll_into_view_if_needed()
-    width = leaderboard(visitor).bounding_box()["width"]
-    position = {"x": width - 170, "y": ROW_HEIGHT * (place + 0.5)}
+    box = leaderboard(visitor).bounding_box()
+    position = {"x": box["width"] - 160, "y": box["height"] * (place + 0.5) / len(lines)}
     leaderboard(visitor).click(position=position, delay=100)
     visitor.sees("What changes with NearMiss-1?")
     visitor.go("Compare")

@@ -15,7 +15,7 @@ def test_the_presentation_tells_the_current_analysis_and_its_link_restores_a_ste
     visitor = visit("?example=cancer&method=random-under&model=logistic&rule=f1")
     visitor.nudge("Imbalance ratio", 2)
     visitor.go("Present")
-    expect(visitor.page.get_by_test_id("stSidebar")).to_have_count(0)
+    expect(visitor.page.get_by_test_id("stSidebar")).to_be_hidden()
     for number, question in enumerate(QUESTIONS):
         visitor.sees(question)
         expect(visitor.chart("slide_")).to_be_visible()
@@ -28,3 +28,17 @@ def test_the_presentation_tells_the_current_analysis_and_its_link_restores_a_ste
     visitor.sees("no resampling")
     assert "Best F1" in shown
     assert visit(f"present?{link.query}").main.inner_text() == shown
+
+
+def test_a_link_restores_the_verdict_of_a_changed_study(visit):
+    visitor = visit("compare?example=cancer&model=logistic")
+    visitor.choose("Judge on", "ROC AUC")
+    visitor.choose("Add a method", "Tomek links")
+    visitor.click("Run the study")
+    visitor.sees("Choose its threshold")
+    visitor.go("Present")
+    visitor.click_text("The verdict")
+    visitor.sees("ROC AUC")
+    other = visit(f"present?{urlsplit(visitor.page.url).query}")
+    other.sees(visitor.main.locator(".st-key-detail").inner_text())
+    other.sees("Tomek links")

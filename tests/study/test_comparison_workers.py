@@ -177,5 +177,5 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
 
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(RarelabError, match=r"rarelab\[dask\]"):
+    with pytest.raises(RarelabError, match="dask extra"):
         compare(Lab(claims()), RECIPE, PLAN, scheduler="unused")

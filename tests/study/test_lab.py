@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 import rarelab
 from rarelab import METHODS, Choice, Columns, Lab, RarelabError, Recipe, SplitPlan, ThresholdRule
 from rarelab.data.examples import Spiral
+from rarelab.models.forest import best_engine
 from rarelab.study import lab as lab_module
 from rarelab.study.plane import projection
 from tests.tables import claims
@@ -88,9 +89,10 @@ def test_a_seed_repeats_a_result_and_another_changes_it():
     assert scores(1) == scores(1) != scores(2)
 
 
-def test_the_spiral_triples_recall_without_a_better_ranking():
-    forest = Recipe(model="forest")
-    smote = Recipe(method="smote", model=Choice("forest", node_size=5))
+@pytest.mark.parametrize("engine", dict.fromkeys(["scikit-learn", best_engine()]))
+def test_the_spiral_triples_recall_without_a_better_ranking(engine):
+    forest = Recipe(model=Choice("forest", engine=engine))
+    smote = Recipe(method="smote", model=Choice("forest", node_size=5, engine=engine))
 
     def figures(recipe, seed):
         sweep = Lab(Spiral().table(seed)).scored(replace(recipe, seed=seed)).sweep

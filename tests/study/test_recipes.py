@@ -21,7 +21,7 @@ from tests.tables import claims
 RECIPE = Recipe(
     Columns("fraud", "yes", roles={"age": "ignored"}, drop_duplicates=True),
     Choice("smote+random-under", k=3, perc_over=200.0, then_ratio=2.0),
-    Choice("forest", trees=20),
+    Choice("forest", trees=20, engine="scikit-learn"),
     SplitPlan(0.3, group="customer_id"),
     ThresholdRule("cost", miss_cost=50.0),
     seed=7,

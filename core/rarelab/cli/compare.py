@@ -16,11 +16,12 @@ from rarelab.samplers import METHODS, method_named
 from rarelab.samplers.registry import THEN
 from rarelab.study.comparison import Comparison, ComparisonPlan, Grid, Row, Study
 from rarelab.study.comparison.advice import half_reading, sweep_reading
-from rarelab.study.comparison.estimate import duration, estimate_seconds
+from rarelab.study.comparison.estimate import study_forecast
 from rarelab.study.comparison.plan import USUAL_METHODS, USUAL_VALUES, usual_methods
 from rarelab.study.comparison.study import WORKERS
 from rarelab.study.comparison.table import details, record
 from rarelab.study.comparison.workers import warm_up
+from rarelab.study.forecast import duration, is_large
 from rarelab.study.recipe import Choice, Recipe
 from rarelab.study.settings import (
     all_settings,
@@ -162,13 +163,15 @@ def _grid(method: str, sweeps: list[str]) -> Grid:
 
 
 def _run(study: Study, workers: int | None, scheduler: str | None) -> Comparison:
+    if scheduler is None and is_large(study.lab, study.recipe):
+        options.foretell(study_forecast(study, workers))
     if not sys.stderr.isatty():
         return study.run(workers=workers, scheduler=scheduler)
     expected = ""
     if scheduler is None:
         if workers is None:
             warm_up()
-        expected = f", {duration(estimate_seconds(study, workers))} in all"
+        expected = f", {duration(study_forecast(study, workers).seconds)} in all"
 
     def show(done: int, total: int) -> None:
         sys.stderr.write(f"{_CLEAR_LINE}{done:,} of {total:,} fits{expected}")

@@ -11,10 +11,10 @@ from rarelab.errors import RarelabError
 from rarelab.metrics import RULES, STATISTICS, ConfusionMatrix, ThresholdRule
 from rarelab.study.by_class import class_figures, class_reading, class_table, macro_figures
 from rarelab.study.fitting import Scored
+from rarelab.study.forecast import forecast
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
 from rarelab.study.settings import settings_of
-from rarelab.study.threads import together
 from rarelab.wording import count, figure, quoted
 
 _COUNTS = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Left alone"}
@@ -29,6 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     lab, recipe = options.open_study(arguments)
+    options.foretell(forecast(lab, recipe, recipe.baseline, probabilities=True))
     result = _evaluate(lab, recipe)
     if arguments.json:
         say_json(result)
@@ -50,7 +51,7 @@ def _evaluate(lab: Lab, recipe: Recipe) -> dict[str, Any]:
         notes.extend(filter(None, [decision.chosen.note]))
         return {"brier": decision.brier, "target_met": decision.is_met}
 
-    done: list[Any] = together([calibrate, partial(lab.experiment, recipe)])
+    done: list[Any] = lab.together([calibrate, partial(lab.experiment, recipe)])
     calibrated, experiment = done
     return {
         "target": dataset.target,

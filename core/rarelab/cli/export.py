@@ -9,6 +9,7 @@ from rarelab.cli.terminal import say
 from rarelab.errors import RarelabError
 from rarelab.export.scoring import Predictor
 from rarelab.export.script import python_script
+from rarelab.study.forecast import forecast
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
 from rarelab.study.recipe_file import dump_recipe
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
         options.check_output(path, arguments)
     kinds = {path: _KINDS[path.suffix.lower()] for path in arguments.output}
     lab, recipe = options.open_study(arguments)
+    if "fitted model" in kinds.values():
+        options.foretell(forecast(lab, recipe, probabilities=True))
     notes = options.table_notes(lab, recipe)
     contents = {path: _content(kind, lab, recipe, arguments.file) for path, kind in kinds.items()}
     for path, content in contents.items():

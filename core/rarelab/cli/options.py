@@ -19,6 +19,7 @@ from rarelab.params import Value, params_of
 from rarelab.samplers import METHODS
 from rarelab.samplers.registry import THEN
 from rarelab.study.findings import leaks
+from rarelab.study.forecast import Forecast, duration
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
 from rarelab.study.recipe_file import load_recipe
@@ -148,6 +149,13 @@ def table_notes(lab: Lab, recipe: Recipe, split: bool = True) -> list[str]:
         *(lab.split_notes(recipe) if split else []),
         *(f"{leak.title}. {leak.detail}" for leak in leaks(lab, recipe)),
     ]
+
+
+def foretell(expected: Forecast) -> None:
+    """Refuse work that the memory cannot hold, and announce any that takes minutes."""
+    expected.check_memory()
+    if expected.is_long:
+        tell([f"This will take {duration(expected.seconds)}. Press Ctrl+C to stop."])
 
 
 def tell(notes: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from rarelab.cli import options
 from rarelab.cli.terminal import say
 from rarelab.errors import RarelabError
+from rarelab.study.forecast import forecast
 from rarelab.wording import quoted
 
 
@@ -32,6 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise RarelabError(f"The output {quoted(output.name)} must end in .html.")
     options.check_output(output, arguments)
     lab, recipe = options.open_study(arguments)
+    options.foretell(forecast(lab, recipe, recipe.baseline, probabilities=True))
     notes = [*options.table_notes(lab, recipe), *lab.resampled(recipe).notes]
     comparison = compare(lab, recipe) if arguments.compare else None
     output.write_bytes(html_report(lab, recipe, comparison).encode())

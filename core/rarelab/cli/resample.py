@@ -8,6 +8,7 @@ from rarelab.cli.terminal import say
 from rarelab.errors import RarelabError
 from rarelab.export.files import format_of, to_bytes
 from rarelab.export.tables import real_rows, resampled_table
+from rarelab.study.forecast import sample_forecast
 from rarelab.wording import count
 
 
@@ -38,6 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     for path in [output] if arguments.whole_table else [output, test_output]:
         options.check_output(path, arguments)
     lab, recipe = options.open_study(arguments)
+    options.foretell(sample_forecast(lab, recipe, arguments.whole_table))
     change = lab.change(recipe, arguments.whole_table)
     tables = {output: resampled_table(change)}
     if not arguments.whole_table:

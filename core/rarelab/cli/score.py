@@ -11,6 +11,7 @@ from rarelab.errors import RarelabError
 from rarelab.export.files import format_of, to_bytes
 from rarelab.export.scoring import Predictor
 from rarelab.params import params_of
+from rarelab.study.forecast import forecast
 from rarelab.study.settings import option_of, parse_value
 from rarelab.wording import count, quoted
 
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.new.exists():
         raise RarelabError(f"There is no file {quoted(arguments.new)} to score.")
     lab, recipe = options.open_study(arguments)
+    options.foretell(forecast(lab, recipe, probabilities=True))
     predictor = Predictor.from_lab(lab, recipe)
     try:
         scored = predictor.score_table(arguments.new, read)

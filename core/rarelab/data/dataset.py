@@ -174,7 +174,7 @@ def make_dataset(
     X = pd.DataFrame(inputs, index=frame.index, copy=False)
 
     if columns.drop_duplicates:
-        same = pd.DataFrame({"inputs": first_copy(X), "class": y.cat.codes}, index=frame.index)
+        same = pd.DataFrame({"inputs": first_copy(X), "target": frame[target]}, index=frame.index)
         keep = ~same.duplicated()
         frame, X, y = frame[keep], X[keep], y[keep]
         notes.append(f"Dropped {count(int((~keep).sum()), 'duplicate row')}.")

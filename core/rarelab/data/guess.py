@@ -23,6 +23,7 @@ _EVENT_WORDS = {
     *("fraudulent", "isfraud", "failure", "failed", "anomaly", "bankrupt", "survived"),
 }
 _WEAK_EVENT_WORDS = {"y", "default", "defaulted", "diagnosis", "death", "died", "stroke", "status"}
+_AMOUNT_WORDS = {"y", "target", "loss", "losses", "damage", "payout", "charges", "price", "cost"}
 _EARLIER_WORDS = {"previous", "prior", "past", "history", "flagged"}
 
 _FEW_LEVELS = 50
@@ -52,7 +53,8 @@ def guess_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str:
         words = set(_words(name))
         named = len(words) == 1 and words <= _TARGET_NAMES
         if roles[name] is Role.NUMERIC:
-            return 5 if named else 1 if name == varying[-1] else 0
+            is_outcome = name == varying[-1] and bool(words & _AMOUNT_WORDS)
+            return 5 if named else 2.5 if is_outcome else 1 if name == varying[-1] else 0
         levels = frame[name][has_label(frame[name], None)].nunique()
         event = levels <= 2 and not words & _EARLIER_WORDS
         if named or (event and words & _EVENT_WORDS):

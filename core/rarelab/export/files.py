@@ -32,7 +32,26 @@ def format_of(path: Path) -> str:
     return suffix
 
 
+def check_fits(frame: pd.DataFrame, rows: int, form: str) -> None:
+    """Refuse this many rows with these cells, if the format would cut them."""
+    if form != "xlsx":
+        return
+    if rows > EXCEL_ROWS:
+        raise RarelabError(
+            f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows:,}. "
+            "Choose CSV or Parquet."
+        )
+    for name, column in frame.items():
+        is_text = not (is_numeric_dtype(column) or is_datetime64_any_dtype(column))
+        if is_text and (column.astype("str").str.len() > EXCEL_TEXT).any():
+            raise RarelabError(
+                f"An Excel cell holds {EXCEL_TEXT:,} characters, and {quoted(name)} has a "
+                "longer one. Choose CSV or Parquet."
+            )
+
+
 def to_bytes(frame: pd.DataFrame, form: str = "csv") -> bytes:
+    check_fits(frame, len(frame), form)
     buffer = io.BytesIO()
     if form == "parquet":
         frame.to_parquet(buffer, index=False)
@@ -63,11 +82,6 @@ def _defused(text: pd.Series) -> pd.Series:
 
 
 def _write_excel(frame: pd.DataFrame, buffer: io.BytesIO) -> None:
-    if len(frame) > EXCEL_ROWS:
-        raise RarelabError(
-            f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {len(frame):,}. "
-            "Choose CSV or Parquet."
-        )
     cells = pd.DataFrame({name: _excel_column(column) for name, column in frame.items()})
     options = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
@@ -88,9 +102,4 @@ def _excel_column(column: pd.Series) -> pd.Series:
         # Excel keeps 15 digits, so a longer whole number is kept as text.
         is_long = column.dtype.kind in "iu" and (column.abs() >= 10**15).any()
         return column.astype("str") if is_long else column
-    if (column.astype("str").str.len() > EXCEL_TEXT).any():
-        raise RarelabError(
-            f"An Excel cell holds {EXCEL_TEXT:,} characters, and {quoted(column.name)} has a "
-            "longer one. Choose CSV or Parquet."
-        )
     return column

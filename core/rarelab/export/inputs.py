@@ -45,7 +45,7 @@ Kind = Literal["text", "number", "bool", "date"]
 _CONVENTIONS = ("decimal", "date_order")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _WRAPPER = r"^(?:'(.*)'|=\"(.*)\"|'([=+\-@].*))$"
-"""Quotes that a program put around a value, or the apostrophe that keeps it from being a formula."""
+"""Quotes that a program put around a value, or the apostrophe that defuses a formula."""
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
 
 
@@ -137,7 +137,7 @@ class Inputs:
     def _read(
         self, given: Mapping[str, pd.Series], settled: Mapping[str, str]
     ) -> dict[str, pd.Series]:
-        """A doubt is settled by the other new columns, then by the training file, then by custom."""
+        """A doubt is settled by the other new columns, the training file or custom, in turn."""
         read, doubts = {}, {}
         proofs: set[tuple[str, str]] = set()
         for field in self.fields:

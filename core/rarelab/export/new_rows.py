@@ -52,7 +52,7 @@ def read_new_rows(
     kept = {}
     for column in columns:
         written, name = frame[column.name], ours.get(column.name, "")
-        typed = read[name] if name in read else written
+        typed = read.get(name, written)
         if name not in read and inputs.columns.get(name) != "text":
             with suppress(AmbiguousFile):
                 typed = type_columns([column], options, Account())[column.name]

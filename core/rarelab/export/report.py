@@ -5,9 +5,10 @@ import datetime
 import hashlib
 import platform
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from typing import NamedTuple
@@ -32,8 +33,7 @@ from rarelab.study.comparison.advice import half_reading, spread_reading
 from rarelab.study.decision import Decision
 from rarelab.study.findings import findings
 from rarelab.study.lab import Lab
-from rarelab.study.pins import titled_settings
-from rarelab.study.pins import decide_or_fix
+from rarelab.study.pins import decide_or_fix, titled_settings
 from rarelab.study.recipe import Recipe
 from rarelab.study.story import CHAPTERS, story
 from rarelab.wording import count, figure, listed, percent, quoted
@@ -58,7 +58,19 @@ class _Chart(NamedTuple):
     caption: str
 
 
+def prepare_report(lab: Lab, recipe: Recipe) -> None:
+    """Make every fit that the report needs, side by side."""
+
+    def calibrate() -> None:
+        with suppress(RarelabError):  # The report does without probabilities.
+            lab.decision(recipe)
+
+    jobs: list[Callable[[], object]] = [calibrate]
+    lab.together(jobs + [partial(decide_or_fix, lab, side) for side in (recipe, recipe.baseline)])
+
+
 def html_report(lab: Lab, recipe: Recipe, comparison: Comparison | None = None) -> str:
+    prepare_report(lab, recipe)
     dataset, found = lab.dataset(recipe), findings(lab, recipe)
     decision, failure = decide_or_fix(lab, recipe)
     scripts = [get_plotlyjs(), _asset("report.js")]
@@ -164,7 +176,10 @@ def _data_notes(lab: Lab, recipe: Recipe) -> list[str]:
     quotation = r"“.*?”(?=(?:, | and | into | from | to )[“\d]| in row |\)?\.(?: |$)|[,:] [a-z“]|$)"
     pattern = re.compile(rf"({'|'.join(harmless)}|(?i:“(?:{words})”))|{quotation}|“[^”]*”", re.S)
     read = [*lab.table.notes, *dataset.notes]
-    return [*(pattern.sub(lambda m: m[1] or "“…”", note) for note in read), *lab.split_notes(recipe)]
+    return [
+        *(pattern.sub(lambda m: m[1] or "“…”", note) for note in read),
+        *lab.split_notes(recipe),
+    ]
 
 
 def _roles(dataset: Dataset) -> dict[str, str]:

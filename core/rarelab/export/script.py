@@ -70,7 +70,8 @@ def python_script(lab: Lab, recipe: Recipe, source: Example | str) -> str:
 
 def _choice(choice: Choice, params: Mapping[str, Param]) -> str:
     """The main parameters are written out even at their defaults, ready to be changed."""
-    main = {n: p.default for n, p in params.items() if not p.advanced and p.default is not None}
+    defaults = {name: param.saved_default for name, param in params.items() if not param.advanced}
+    main = {name: value for name, value in defaults.items() if value is not None}
     values = [f"{name}={_literal(value)}" for name, value in (main | choice.values).items()]
     return _call("rarelab.Choice", [_literal(choice.name), *values])
 
@@ -89,7 +90,7 @@ def _changed(section: Any, always: tuple[str, ...] = ()) -> list[str]:
 
 def _call(name: str, arguments: list[str], depth: int = 1, brackets: str = "()") -> str:
     """On one line if it fits beside its keyword, and otherwise an argument to a line."""
-    opening, closing = brackets
+    opening, closing = brackets[0], brackets[1]
     line = f"{name}{opening}{', '.join(arguments)}{closing}"
     if len(line) <= _WIDTH - len(_INDENT * depth + "decision=,") and "\n" not in line:
         return line

@@ -146,7 +146,9 @@ def _duplicates(dataset: Dataset) -> Iterator[Finding]:
     if dataset.X.columns.empty or (first == np.arange(len(first))).all():
         return
     kinds = pd.unique(first * classes + dataset.codes)
-    if repeats := len(first) - len(kinds):
+    # Two numbers in one rare range are of one class, but are not the same target.
+    targets, values = pd.factorize(dataset.frame[dataset.target])
+    if repeats := len(first) - len(pd.unique(first * len(values) + targets)):
         yield Finding(
             "duplicates",
             None,

@@ -52,8 +52,11 @@ class Scored:
         return ClassMatrix(self.dataset.codes[self.rows], called, len(self.dataset.classes))
 
 
-def training_rows(dataset: Dataset, rows: Ints) -> Rows:
-    """These rows alone, ready for any sampler. Nothing fitted on them can see the others."""
+def training_rows(dataset: Dataset, rows: Ints, whole: float | None = None) -> Rows:
+    """These rows alone, ready for any sampler. Nothing fitted on them can see the others.
+
+    For a fold, ``whole`` is the number of training rows that class targets are meant for.
+    """
     if dataset.X.columns.empty:
         raise RarelabError(
             "No column is left to learn from: apart from the target, all are identifiers, "
@@ -66,7 +69,9 @@ def training_rows(dataset: Dataset, rows: Ints) -> Rows:
             "the column."
         )
     roles = {name: role for name, role in dataset.edited_roles.items() if name in dataset.X}
-    return Rows(dataset.X.take(rows), dataset.y.take(rows), roles=roles)
+    taken = Rows(dataset.X.take(rows), dataset.y.take(rows), roles=roles)
+    taken.share = len(rows) / whole if whole else 1
+    return taken
 
 
 def train(model: Model, sample: Resampled) -> Model:

@@ -1,7 +1,7 @@
 """One table and everything computed from it, each stage cached on just the settings it needs."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -50,6 +50,13 @@ class Lab:
     def remember(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something derived from this table, for as long as the lab lives."""
         return self._memo.get(stage, key, compute)
+
+    def has(self, stage: str, key: Hashable) -> bool:
+        return self._memo.has(stage, key)
+
+    def together(self, jobs: Sequence[Callable[[], T]]) -> list[T]:
+        """Run fits on this table in whichever way is quickest."""
+        return together(jobs, self.table.frame.size)
 
     @cached_property
     def guessed_roles(self) -> Mapping[str, Role]:
@@ -134,7 +141,7 @@ class Lab:
             threshold = rule.threshold if rule.rule == "fixed" else self.decision(which).threshold
             return self.scored(which, on_training), threshold
 
-        (baseline, its_threshold), (method, threshold) = together(
+        (baseline, its_threshold), (method, threshold) = self.together(
             [partial(side, recipe.baseline), partial(side, recipe)]
         )
         return Experiment(recipe, baseline, method, its_threshold, threshold)
@@ -144,14 +151,15 @@ class Lab:
         dataset = self.dataset(recipe)
 
         def fold_scores(fold: Split) -> Scored:
-            sample = recipe.make_sampler().resample(training_rows(dataset, fold.train))
+            rows = training_rows(dataset, fold.train, whole=len(self.split(recipe).train))
+            sample = recipe.make_sampler().resample(rows)
             return score(train(recipe.make_model(), sample), dataset, fold.test)
 
         def compute() -> Scored:
             try:
                 rows = self.split(recipe).train
                 folds = self.splitter(recipe).folds(rows, folds_for(len(rows)), recipe.seed)
-                return pooled(together([partial(fold_scores, fold) for fold in folds]))
+                return pooled(self.together([partial(fold_scores, fold) for fold in folds]))
             except RarelabError as error:
                 raise RarelabError(
                     "A threshold and probabilities are learnt on folds of the training rows, "
@@ -162,7 +170,7 @@ class Lab:
 
     def decision(self, recipe: Recipe) -> Decision:
         def compute() -> Decision:
-            test, out_of_fold = together(
+            test, out_of_fold = self.together(
                 [partial(self.scored, recipe), partial(self.out_of_fold, recipe)]
             )
             return Decision(recipe.decision, out_of_fold, test)

@@ -17,6 +17,11 @@ class Memo:
         self._stages: dict[str, OrderedDict[Hashable, Future[Any]]] = defaultdict(OrderedDict)
         self._lock = threading.Lock()
 
+    def has(self, stage: str, key: Hashable) -> bool:
+        """Whether it is there, or on its way."""
+        with self._lock:
+            return key in self._stages[stage]
+
     def get(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
         mine: Future[T] = Future()
         with self._lock:

@@ -109,7 +109,9 @@ class Pair:
         """A title, A's value and B's: the settings in which they differ, and then the figures."""
         first, second = (titled_settings(recipe, defaults=True) for recipe in self.recipes)
         # A default that the other side has no parameter for is not worth a row.
-        changed = {title for recipe in self.recipes for title in titled_settings(recipe, defaults=False)}
+        changed = {
+            title for recipe in self.recipes for title in titled_settings(recipe, defaults=False)
+        }
         telling = changed | (first.keys() & second.keys())
         rows = [
             (title, first.get(title, "–"), second.get(title, "–"))

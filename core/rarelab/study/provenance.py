@@ -115,7 +115,7 @@ class Change:
                     )
                 ]
                 names = ["Parent", "Second parent"][: len(parents)]
-        others = neighbours[~np.isin(neighbours, parents)]
+        others = pd.unique(neighbours[~np.isin(neighbours, parents)])
         real = np.r_[parents, others]
         shown = self.rows[real]
         known = self.dataset.X.take(shown).assign(
@@ -142,9 +142,15 @@ class Change:
         if len(parents) == 1:
             return f"This synthetic row was made from row {parents[0]:,}."
         gap = sample.gap[position]
-        where = "between" if np.isnan(gap) else f"{percent(round(gap, 2))} of the way from"
-        link = "and" if np.isnan(gap) else "to"
+        first, second = (f"row {number:,}" for number in parents)
+        share = percent(round(abs(gap), 2))
+        if np.isnan(gap):
+            where = f"between {first} and {second}"
+        elif gap < 0:
+            where = f"beyond {first}, by {share} of its distance from {second}"
+        else:
+            where = f"{share} of the way from {first} to {second}"
         return (
-            f"This synthetic row lies {where} row {parents[0]:,} {link} row {parents[1]:,}, "
-            f"which was drawn from its {count(neighbours, 'nearest neighbour')}."
+            f"This synthetic row lies {where}, which was drawn from "
+            f"{first}’s {count(neighbours, 'nearest neighbour')}."
         )

@@ -1,5 +1,6 @@
 """Everything that decides a result, other than the table: the cache key and the saved file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from rarelab.metrics import ThresholdRule
 from rarelab.models import Model, Wrapped, build_model, model_named
 from rarelab.params import Param, Value, check_params, check_values, declare, params_of
 from rarelab.samplers import Sampler, method_named
+from rarelab.samplers.targets import targets_text
 from rarelab.study.splits import SplitPlan
 
 BASELINE = "none"
@@ -23,13 +25,18 @@ class Choice:
     name: str
     items: tuple[tuple[str, Value], ...]
 
-    def __init__(self, name: str, /, **values: Value) -> None:
+    def __init__(self, name: str, /, **values: Value | Mapping[Any, int]) -> None:
+        plain = {n: targets_text(v) if isinstance(v, Mapping) else v for n, v in values.items()}
         object.__setattr__(self, "name", name)
-        object.__setattr__(self, "items", tuple(sorted(values.items())))
+        object.__setattr__(self, "items", tuple(sorted(plain.items())))
 
     @property
     def values(self) -> dict[str, Value]:
         return dict(self.items)
+
+    def without_targets(self) -> "Choice":
+        """For another table or target column, whose classes they would not name."""
+        return Choice(self.name, **{n: v for n, v in self.items if not n.endswith("targets")})
 
     def __repr__(self) -> str:
         return f"Choice({', '.join([repr(self.name), *(f'{n}={v!r}' for n, v in self.items)])})"

@@ -10,6 +10,7 @@ from rarelab.models import MODELS, model_named
 from rarelab.params import Param, Value, params_of
 from rarelab.samplers import METHODS, method_named
 from rarelab.samplers.registry import THEN
+from rarelab.samplers.sizing import SIZES
 from rarelab.study.recipe import Choice, Recipe
 from rarelab.wording import quoted
 
@@ -64,7 +65,7 @@ def settings_of(recipe: Recipe, defaults: bool = False) -> dict[str, Value]:
         ("method", recipe.method, method_named(recipe.method.name).params),
         ("model", recipe.model, params_of(model_named(recipe.model.name))),
     ):
-        unset = {n: param.default for n, param in params.items()} if defaults else {}
+        unset = {n: param.saved_default for n, param in params.items()} if defaults else {}
         settings |= {name: choice.name, **unset, **choice.values}
     values = {"seed": recipe.seed}
     for section in _SECTIONS:
@@ -97,9 +98,9 @@ def with_settings(recipe: Recipe, settings: Mapping[str, Value]) -> Recipe:
 def _changed(choice: Any, name: Value, values: Mapping[str, Value]) -> Choice:
     name = str(name or choice.name)
     kept = choice.values if isinstance(choice, Choice) and name == choice.name else {}
-    # The two ways to size an over-sampling exclude each other, so a new one replaces the old.
+    # The ways to size a resampling exclude each other, so a new one replaces the old.
     for prefix in ("", THEN):
-        sizes = {prefix + "ratio", prefix + "perc_over"}
+        sizes = {prefix + size for size in SIZES}
         if any(values.get(size) is not None for size in sizes):
             kept = {key: value for key, value in kept.items() if key not in sizes}
     return Choice(name, **{**kept, **values})

@@ -8,6 +8,7 @@ from rarelab.samplers import method_named
 from rarelab.study import decision_text
 from rarelab.study.comparison import Comparison
 from rarelab.study.experiment import finds
+from rarelab.study.forecast import Forecast, forecast, sample_forecast
 from rarelab.study.lab import Lab
 from rarelab.study.pins import decide_or_fix
 from rarelab.study.recipe import Recipe
@@ -39,6 +40,12 @@ def chapter(key: str, lab: Lab, recipe: Recipe, comparison: Comparison | None = 
     if key == "verdict":
         return Chapter(key, "Does resampling help on this table?", *_verdict(comparison))
     return Chapter(key, *_TELLERS[key](lab, recipe))
+
+
+def chapter_forecast(key: str, lab: Lab, recipe: Recipe) -> Forecast:
+    if key == "method":
+        return sample_forecast(lab, recipe)
+    return forecast(lab, *{"effect": [recipe, recipe.baseline], "decision": [recipe]}.get(key, []))
 
 
 def _imbalance(lab: Lab, recipe: Recipe) -> tuple[str, str, str]:

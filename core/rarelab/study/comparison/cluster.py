@@ -28,9 +28,7 @@ def run_on_cluster(
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise RarelabError(
-            "A scheduler needs Dask. Install it with: pip install 'rarelab[dask]'"
-        ) from None
+        raise RarelabError('A scheduler needs the dask extra: pip install ".[dask]"') from None
     try:
         client = distributed.Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

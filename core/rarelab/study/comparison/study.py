@@ -176,7 +176,8 @@ class Study:
                 (make_sampler(method, part.seed), its_models)
                 for method, its_models in models.items()
             ]
-            yield Job(number, part.split, trials, frozenset(self._ledger.fits[part]))
+            whole = len(self.dataset.y) * (1 - self.recipe.split.test_share)
+            yield Job(number, part.split, trials, frozenset(self._ledger.fits[part]), whole)
 
     def _design(self) -> str:
         folds, repeats = max(map(len, self._draws)), len(self._draws)

@@ -60,7 +60,11 @@ class Judge:
         judgements = judge(differences, higher_is_better=self._measure.higher_is_better)
         for entry, judgement in zip(family, judgements, strict=True):
             if rows[entry].is_finished:
-                rows[entry] = replace(rows[entry], verdict=judgement.verdict, judgement=judgement)
+                # Two folds can give an interval far wider than any difference of shares can be.
+                most = np.inf if metric == "cost" else 1.0
+                ends = Interval(*np.clip(judgement.interval, -most, most).tolist())
+                bounded = replace(judgement, interval=ends)
+                rows[entry] = replace(rows[entry], verdict=judgement.verdict, judgement=bounded)
         return list(rows.values())
 
     def _measured(self, row: Row, rival: Entry) -> Row:

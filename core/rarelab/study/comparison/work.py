@@ -1,12 +1,9 @@
 """What a worker does: resample one part's training rows, fit, and score its test rows."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import joblib
 import pandas as pd
 
 from rarelab.arrays import Floats
@@ -17,7 +14,7 @@ from rarelab.samplers import Resampled, Sampler, method_named
 from rarelab.study.fitting import score, training_rows
 from rarelab.study.recipe import Choice
 from rarelab.study.splits import Split
-from rarelab.study.threads import fair_share
+from rarelab.study.threads import one_core
 
 FitKey = tuple[int, bytes]
 """A model's number, and the digest of the sample that it was fitted on."""
@@ -33,6 +30,8 @@ class Job:
     """Each sampler, with the unfitted models that learn from it, by number."""
     known: frozenset[FitKey]
     """Fits that exist already."""
+    whole: float | None = None
+    """The number of training rows that class targets are meant for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +70,10 @@ def make_sampler(method: Choice, seed: int) -> Sampler:
     return method_named(method.name).build(method.values, seed)
 
 
-@contextmanager
-def one_core() -> Iterator[None]:
-    """Sums split between threads round differently, and results must not depend on the cores."""
-    with fair_share(cells=0), joblib.parallel_config("sequential", n_jobs=1):
-        yield
-
-
 def run_job(dataset: Dataset, job: Job) -> Done:
     done = Done(job.number)
     with one_core():
-        rows = training_rows(dataset, job.split.train)
+        rows = training_rows(dataset, job.split.train, job.whole)
         for sampler, models in job.trials:
             try:
                 sample = sampler.resample(rows)

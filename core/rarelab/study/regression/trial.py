@@ -1,6 +1,6 @@
 """One method on held-out rows, beside no resampling and the rivals that need no method at all."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -11,13 +11,15 @@ import pandas as pd
 from rarelab.data.dataset import Dataset
 from rarelab.errors import RarelabError
 from rarelab.models import Regressor
+from rarelab.study.forecast import Forecast, is_large
 from rarelab.study.lab import Lab, split_key
 from rarelab.study.recipe import Recipe
 from rarelab.study.regression.errors import Errors, Predicted
 from rarelab.study.regression.plan import RegressionPlan
 from rarelab.study.regression.resampling import RangeSample, numbers_of, resample_by_range
+from rarelab.study.rehearsal import IDLE, Cost, Rehearsal
 from rarelab.study.splits import Split
-from rarelab.study.threads import fair_share, together
+from rarelab.study.threads import fair_share
 from rarelab.wording import quoted
 
 FEWEST_RARE = 10
@@ -94,19 +96,42 @@ def regression_trial(
         )
     stages, sides = _Stages(lab, recipe), (plan.baseline, plan)
     sample = stages.sample(plan)
-    baseline, method = together([partial(stages.tested, side) for side in sides])
+    baseline, method = lab.together([partial(stages.tested, side) for side in sides])
     shift, notes = 0.0, sample.change.sample.notes
     if not plan.is_baseline:
         try:
-            plain, treated = together([partial(stages.out_of_fold, side) for side in sides])
+            plain, treated = lab.together([partial(stages.out_of_fold, side) for side in sides])
         except RarelabError:
-            plain, treated = together([partial(stages.refitted, side) for side in sides])
+            plain, treated = lab.together([partial(stages.refitted, side) for side in sides])
             notes += (
                 "The training rows are too few to divide into folds, so the shift was learnt on "
                 "rows that the models had seen.",
             )
         shift = plain.shift_costing(treated.errors.usual)
     return RegressionTrial(plan, sample, method, baseline, shift, notes)
+
+
+def regression_forecast(lab: Lab, recipe: Recipe, plan: RegressionPlan) -> Forecast:
+    """For the fits of `regression_trial` that are not made yet."""
+    if not is_large(lab, recipe):
+        return Forecast()
+    stages, train = _Stages(lab, recipe), lab.split(recipe).train
+    rehearsal, costs = Rehearsal(lab, recipe, train), []
+    for side in dict.fromkeys((plan.baseline, plan)):
+
+        def prepare(size: int, side: RegressionPlan = side) -> tuple[int, Callable[[], object]]:
+            rows = rehearsal.positions(size)
+            part = Split(rows, rows[::4])
+            return len(rows), lambda: stages.predict(side, stages.resample(side, part), part)
+
+        key = stages.key(side), side.regressor
+        sizes = [] if lab.has("range test", key) else [len(train)]
+        if not (plan.is_baseline or lab.has("range folds", key)):
+            sizes += [len(train) * (_FOLDS - 1) // _FOLDS] * _FOLDS
+        for rows in sizes:
+            pace = rehearsal.once(key, partial(rehearsal.pace, prepare, len(train)), IDLE)
+            costs.append(Cost(pace.at(rows), 4 * 8 * rows * lab.dataset(recipe).X.shape[1]))
+    return Forecast.of(costs)
 
 
 @dataclass(frozen=True)
@@ -117,37 +142,37 @@ class _Stages:
     recipe: Recipe
 
     def sample(self, plan: RegressionPlan) -> RangeSample:
-        resample = partial(self._resample, plan, self.lab.split(self.recipe))
-        return self.lab.remember("range sample", self._key(plan), resample)
+        resample = partial(self.resample, plan, self.lab.split(self.recipe))
+        return self.lab.remember("range sample", self.key(plan), resample)
 
     def tested(self, plan: RegressionPlan) -> Predicted:
         def compute() -> Predicted:
-            return self._predict(plan, self.sample(plan), self.lab.split(self.recipe))
+            return self.predict(plan, self.sample(plan), self.lab.split(self.recipe))
 
-        return self.lab.remember("range test", (self._key(plan), plan.regressor), compute)
+        return self.lab.remember("range test", (self.key(plan), plan.regressor), compute)
 
     def refitted(self, plan: RegressionPlan) -> Predicted:
         rows = self.lab.split(self.recipe).train
-        return self._predict(plan, self.sample(plan), Split(rows, rows))
+        return self.predict(plan, self.sample(plan), Split(rows, rows))
 
     def out_of_fold(self, plan: RegressionPlan) -> Predicted:
         def compute() -> Predicted:
             rows = self.lab.split(self.recipe).train
             folds = self.lab.splitter(self.recipe).folds(rows, _FOLDS, self.recipe.seed)
-            parts = [self._predict(plan, self._resample(plan, fold), fold) for fold in folds]
+            parts = [self.predict(plan, self.resample(plan, fold), fold) for fold in folds]
             actual, predicted = np.hstack([(part.actual, part.predicted) for part in parts])
             return Predicted(actual, predicted, parts[0].rare)
 
-        return self.lab.remember("range folds", (self._key(plan), plan.regressor), compute)
+        return self.lab.remember("range folds", (self.key(plan), plan.regressor), compute)
 
-    def _key(self, plan: RegressionPlan) -> Hashable:
+    def key(self, plan: RegressionPlan) -> Hashable:
         return split_key(self.recipe), plan.method, *plan.values.items()
 
-    def _resample(self, plan: RegressionPlan, split: Split) -> RangeSample:
+    def resample(self, plan: RegressionPlan, split: Split) -> RangeSample:
         dataset, rare = self.lab.dataset(self.recipe), self.recipe.columns.rare_range
         return resample_by_range(dataset, split.train, rare, plan, self.recipe.seed)
 
-    def _predict(self, plan: RegressionPlan, sample: RangeSample, split: Split) -> Predicted:
+    def predict(self, plan: RegressionPlan, sample: RangeSample, split: Split) -> Predicted:
         dataset, rows = sample.change.dataset, sample.change.sample
         model = Regressor(plan.regressor, self.recipe.seed)
         with fair_share(rows.X.size):
