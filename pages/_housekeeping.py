@@ -9,7 +9,9 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 
+import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -23,10 +25,20 @@ _importing = threading.Lock()
 
 def admit() -> None:
     """Called as each run starts. It waits for the warm-up: two threads importing can deadlock."""
-    with _importing:
-        pass
+    with st.empty():
+        if _importing.locked():
+            _fetch_plotly()
+            with _importing:
+                st.empty()
     if context := get_script_run_ctx():
         _last_seen[context.session_id] = time.monotonic()
+
+
+def _fetch_plotly() -> None:
+    """The waiting browser can load its chart library now, and not when the first chart comes."""
+    for chunk in (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js"):
+        address = f"new URL('static/js/{chunk.name}', document.baseURI)"
+        st.html(f"<script>import({address})</script>", unsafe_allow_javascript=True)
 
 
 @asynccontextmanager

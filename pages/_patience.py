@@ -49,9 +49,11 @@ def _agreed(foresee: Callable[[], Forecast], doing: str) -> Forecast:
 
 
 def _follow(future: futures.Future[T], seconds: float, doing: str) -> None:
-    bar, start = st.empty(), time.monotonic()
-    while not _state.is_ready(future, 0.25):
-        spent = time.monotonic() - start
-        outlook = duration(seconds) if spent < seconds else "longer than was expected"
-        bar.progress(min(0.95, spent / seconds), f"{doing} takes {outlook}: {spent:.0f} s so far")
+    bar, start, shown = st.empty(), time.monotonic(), 0
+    while not _state.is_ready(future):
+        _state.visit()  # Lets a superseded run end.
+        if (spent := int(time.monotonic() - start)) > shown:
+            shown = spent
+            outlook = duration(seconds) if spent < seconds else "longer than was expected"
+            bar.progress(min(0.95, spent / seconds), f"{doing} takes {outlook}: {spent} s so far")
     bar.empty()

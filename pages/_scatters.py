@@ -1,8 +1,9 @@
 """The Playground's two scatter plots, and the story of a selected point."""
 
 import random
+from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from rarelab.plots.style import Trace
 from rarelab.study.experiment import Experiment
 from rarelab.study.forecast import forecast, is_large
 from rarelab.study.lab import Lab, sample_key
-from rarelab.study.plane import Plane, has_surface, plane_of, surface_of
+from rarelab.study.plane import Plane, has_surface, known_surface, plane_of, surface_of
 from rarelab.study.provenance import Change, Pick
 from rarelab.study.recipe import Recipe
 
@@ -34,24 +35,20 @@ class View:
     sides: list[scatter.Scatter]
     slots: list[DeltaGenerator]
     marks: list[Trace]
-    has_surface: bool
+    _drawn: set[str] = field(default_factory=set)
 
-    def draw(self, surfaces: list[Floats | None] | None = None) -> None:
-        """Drawn again with the surfaces, the plots need keys of their own."""
-        stage = "plain" if surfaces is None else "shaded"
-        before, after = surfaces or (None, None)
-        with self.slots[0]:
-            figure = scatter.draw(self.sides[0], self.plane, before)
-            _widgets.chart(figure, f"before_{stage}", "The training rows before resampling")
-        with self.slots[1]:
-            key = f"after_{stage}"
-            _widgets.chart(
-                scatter.draw(self.sides[1], self.plane, after, self.marks),
-                key,
-                "The training rows after resampling",
-                on_select=partial(_selected, key),
-                selection_mode="points",
-            )
+    def draw(self, surfaces: Sequence[Floats | None]) -> None:
+        """Only what is new is drawn: the browser builds a chart afresh when it is sent again."""
+        for side, (name, surface) in enumerate(zip(("before", "after"), surfaces, strict=True)):
+            key = f"{name}_{'plain' if surface is None else 'shaded'}"
+            if key in self._drawn:
+                continue
+            self._drawn.add(key)
+            figure = scatter.draw(self.sides[side], self.plane, surface, self.marks * side)
+            clicks = {"on_select": partial(_selected, key), "selection_mode": "points"}
+            with self.slots[side]:
+                alt = f"The training rows {name} resampling"
+                _widgets.chart(figure, key, alt, **(clicks if side else {}))
 
 
 def chosen_axes(lab: Lab, recipe: Recipe) -> tuple[str, str] | None:
@@ -92,13 +89,16 @@ def lay_out(lab: Lab, recipe: Recipe, change: Change) -> View:
     owner, pick = _state.bench().kept.get("pick", (None, None))
     story = change.story(pick) if pick and owner == sample_key(recipe) else None
     left, right = st.columns(2)
-    with left, st.card("Before"):
+    after = escape(f"After {recipe.method_title}") if not recipe.is_baseline else "After"
+    plain, card = left.card("Before"), right.card(after)
+    for each in (plain, card):  # As tall as a button, so that the plots line up.
+        each.header_extras.container(height=28, width=1, border=False).space(1)
+    with plain:
         slots = [st.container(height=372, border=False).empty()]
         shading = "Orange ground is where the model scores high." if shaded else ""
         caption(
             f"Training rows: {change.sizes(change.before)}.", shading, plane.note, sides[0].note
         )
-    card = right.card(escape(f"After {recipe.method_title}") if not recipe.is_baseline else "After")
     with card:
         slots.append(st.container(height=372, border=False).empty())
         deed = f"{recipe.method_title} {change.summary}, leaving {change.sizes(change.after)}."
@@ -123,7 +123,7 @@ def lay_out(lab: Lab, recipe: Recipe, change: Change) -> View:
                 paragraph(story.text)
                 st.dataframe(story.table, alt="The selected row and the rows behind it")
     marks = [] if story is None else scatter.marks(story, change, plane)
-    return View(plane, sides, slots, marks, shaded)
+    return View(plane, sides, slots, marks)
 
 
 def start_fit(
@@ -135,17 +135,13 @@ def start_fit(
         experiment = lab.experiment(recipe, on_training)
         return experiment, [surface_of(lab, side, view.plane) for side in (recipe.baseline, recipe)]
 
+    # Drawn first, because a fit would take the processor from them.
+    view.draw([known_surface(lab, side, view.plane) for side in (recipe.baseline, recipe)])
     with st.container():
         if is_large(lab, recipe):
-            view.draw()
-            _patience.compute(
-                "fit", fit, partial(forecast, lab, recipe, recipe.baseline), "Fitting"
-            )
-            return _state.start("fit", fit)
-    fitting = _state.start("fit", fit)
-    if not (view.has_surface and _state.is_ready(fitting, 0.15)):
-        view.draw()
-    return fitting
+            foresee = partial(forecast, lab, recipe, recipe.baseline)
+            _patience.compute("fit", fit, foresee, "Fitting")
+    return _state.start("fit", fit)
 
 
 def _selected(key: str) -> None:

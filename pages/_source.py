@@ -97,8 +97,11 @@ def _open_launch_file() -> None:
 
 def _uploaded() -> None:
     upload = st.session_state.uploader
-    st.session_state.attempt = None
-    if upload is not None:
+    if upload is None:
+        st.session_state.attempt = None
+    # After a button opens another page, the same file is reported again as if it were new.
+    elif upload.file_id != st.session_state.get("last_upload"):
+        st.session_state.last_upload = upload.file_id
         st.session_state.attempt = Attempt(File(upload.name, upload.getvalue()), _first_recipe())
 
 

@@ -49,10 +49,9 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     )
 
 fitting = _scatters.start_fit(lab, recipe, view, on_training)
-with st.skeleton(height=480):
+with st.container():
     experiment, surfaces = _state.finish(fitting)
-    if view.has_surface:
-        view.draw(surfaces)
+    view.draw(surfaces)
     scored = experiment.method
     with st.container():
         _results.headline(experiment)

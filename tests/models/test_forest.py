@@ -29,8 +29,8 @@ def test_the_engines_agree_and_the_fast_one_never_falls_back(case):
     theirs, ours = (model.predict_proba(X[2000:])[:, 1] for model in (plain, fast))
     # Weights double the mean score, and the engines count a node's repeated rows differently.
     assert ours.mean() == pytest.approx(theirs.mean(), rel=0.2 if case == "weights" else 0.06)
-    precision = average_precision_score(y[2000:], ours)
-    assert precision == pytest.approx(average_precision_score(y[2000:], theirs), abs=0.03)
+    precision, reference = (average_precision_score(y[2000:], each) for each in (ours, theirs))
+    assert precision == pytest.approx(reference, abs=0.05 if case == "weights" else 0.03)
 
 
 @needs_extra

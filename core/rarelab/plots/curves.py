@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from rarelab.metrics import Curve, Sweep
 from rarelab.plots.style import (
+    AXIS_ROOM,
     BASELINE,
     GUIDE,
     METHOD,
@@ -42,7 +43,7 @@ def roc(lines: Sequence[Line], height: int = 320) -> go.Figure:
         if line.threshold is not None:
             matrix = line.sweep.at(line.threshold)
             traces.append(_mark(line, 1 - matrix.specificity, matrix.recall))
-    return figure(traces, height, xaxis=share_axis("False-alarm rate"), yaxis=share_axis("Recall"))
+    return _figure(traces, height, "False-alarm rate", "Recall")
 
 
 def precision_recall(lines: Sequence[Line], height: int = 320) -> go.Figure:
@@ -56,7 +57,11 @@ def precision_recall(lines: Sequence[Line], height: int = 320) -> go.Figure:
         if line.threshold is not None:
             matrix = line.sweep.at(line.threshold)
             traces.append(_mark(line, matrix.recall, matrix.precision))
-    return figure(traces, height, xaxis=share_axis("Recall"), yaxis=share_axis("Precision"))
+    return _figure(traces, height, "Recall", "Precision")
+
+
+def _figure(traces: list[Trace], height: int, across: str, up: str) -> go.Figure:
+    return figure(traces, height, xaxis=share_axis(across), yaxis=share_axis(up), margin=AXIS_ROOM)
 
 
 def guide(x: Sequence[float], y: Sequence[float], name: str) -> Trace:

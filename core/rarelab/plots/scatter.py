@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from rarelab.arrays import Floats, Ints
 from rarelab.plots.style import (
+    AXIS_ROOM,
     COMMON,
     METHOD,
     RARE,
@@ -84,7 +85,7 @@ def draw(
         yaxis=_axis(plane.y),
         showlegend=True,
         # Room for the legend is fixed, so that both sides have the same plot area.
-        margin={"l": 8, "r": 8, "t": 44, "b": 8},
+        margin=AXIS_ROOM | {"t": 50, "b": 64},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 44},
     )
 
@@ -215,4 +216,4 @@ def _density(at: Floats, plane: Plane, colour: str, name: str) -> Trace:
 def _surface(scores: Floats, plane: Plane) -> Trace:
     x, y = (np.linspace(*along.limits, len(scores)) for along in (plane.x, plane.y))
     colours = [[0, faded(COMMON, 0.04)], [0.15, faded(RARE, 0.08)], [1, faded(RARE, 0.42)]]
-    return _image(scores, x, y, colours) | {"zsmooth": "best"}
+    return _image(scores, x, y, colours) | {"zsmooth": "fast"}

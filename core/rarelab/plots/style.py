@@ -21,6 +21,9 @@ METHOD = "#8B5CF6"
 BASELINE = "#858B96"
 GUIDE = "rgba(133,139,150,0.55)"
 
+AXIS_ROOM = {"l": 66, "r": 18, "t": 42, "b": 56}
+"""Margins that hold usual labels and a legend. Plotly draws a chart again for each that grows."""
+
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,

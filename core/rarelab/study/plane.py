@@ -164,6 +164,11 @@ def surface_of(lab: Lab, recipe: Recipe, plane: Plane) -> Floats | None:
     )
 
 
+def known_surface(lab: Lab, recipe: Recipe, plane: Plane) -> Floats | None:
+    """As `surface_of`, but only if that needs no fit."""
+    return surface_of(lab, recipe, plane) if lab.has("surface", fit_key(recipe)) else None
+
+
 def surface(model: Model, plane: Plane, classes: int, positive_code: int) -> Floats:
     """The model's score over a plane of its own two columns, in rows from the bottom up."""
     across, up = np.meshgrid(*(np.linspace(*axis.limits, _GRID) for axis in (plane.x, plane.y)))
