@@ -4,7 +4,7 @@
 
 FOLDER holds mammography.csv and adult-train.csv; without it only the generated tables run.
 Each side gets one thread and is timed in processor seconds, which other work disturbs less.
-A peer that passes the time limit is stopped, and its time is shown as a lower bound.
+A peer that passes the limit, and three times our time, is stopped: its time is a lower bound.
 """
 
 import argparse
@@ -152,10 +152,11 @@ def main() -> None:
     for name, table in tables(options.data).items():
         for method in options.methods if name in (options.tables or [name]) else ():
             ours = best_time(METHODS[method].build({}, 0), table.X, table.y)
-            theirs = peer_time(method, table, options.limit)
+            limit = max(options.limit, 3 * ours)
+            theirs = peer_time(method, table, limit)
             peer, gain = "fails", ""
             if not np.isnan(theirs):
-                bound, theirs = "> " if np.isinf(theirs) else "", min(theirs, options.limit)
+                bound, theirs = "> " if np.isinf(theirs) else "", min(theirs, limit)
                 gains.append(theirs / ours)
                 peer, gain = f"{bound}{theirs * 1000:,.1f}", f"{bound}{gains[-1]:,.1f}"
             peak, data = memory(method, table)

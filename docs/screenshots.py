@@ -23,10 +23,9 @@ def main() -> None:
         take("data")
         tab.go("Compare")
         tab.click("Run the study")
-        tab.page.get_by_role("button", name="Cancel").wait_for(state="detached")
+        tab.sees("Choose its threshold")
         take("compare")
-        tab.go("Threshold")
-        tab.choose("Method", "No resampling")
+        tab.click("Choose its threshold")
         tab.choose("Rule", "Least cost")
         take("threshold")
         tab.go("Present")
@@ -34,8 +33,8 @@ def main() -> None:
         take("present")
         tab.go("Export")
         take("export")
-        tab.choose("Table", "Spiral")
-        tab.go("Learn")
+        tab = driver.Visitor(browser, address, "learn?lesson=4", size=(1440, 960))
+        tab.main.locator("[class*='_step'] button").last.click()
         take("learn")
 
 

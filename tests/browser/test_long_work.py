@@ -15,7 +15,7 @@ main(["run", "app.py"])
 
 
 def test_long_work_is_announced_and_waits_to_be_wanted(visit, tmp_path):
-    claims(12_000, 600).to_csv(tmp_path / "claims.csv", index=False)
+    claims(25_000, 600).to_csv(tmp_path / "claims.csv", index=False)
     with driver.server(sys.executable, "-c", IMPATIENT) as address:
         visitor = visit(at=address)
         visitor.upload(tmp_path / "claims.csv")
@@ -25,4 +25,4 @@ def test_long_work_is_announced_and_waits_to_be_wanted(visit, tmp_path):
         expect(visitor.chart("after")).to_be_visible()
         expect(visitor.chart("roc")).to_have_count(0)
         visitor.click("Start anyway")
-        visitor.sees("on 2,400 test rows")
+        visitor.sees("on 5,000 test rows")

@@ -44,7 +44,7 @@ def test_an_output_of_the_wrong_kind_is_refused(refuse, table, tmp_path, command
 
 
 def test_work_that_memory_cannot_hold_is_refused_before_it_starts(refuse, tmp_path, monkeypatch):
-    claims(12_000, 500).to_csv(tmp_path / "large.csv", index=False)
+    claims(25_000, 500).to_csv(tmp_path / "large.csv", index=False)
     monkeypatch.setattr(forecast, "free_memory", lambda: 1000)
     for command in ("evaluate", "compare"):
         assert "GB of memory" in refuse(command, tmp_path / "large.csv", "--model", "logistic")

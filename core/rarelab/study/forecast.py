@@ -18,7 +18,7 @@ from rarelab.study.threads import CORES
 from rarelab.wording import count
 
 LONG_SECONDS = 90
-_SMALL_ROWS, _SMALL_CELLS = 10_000, 500_000
+_SMALL_ROWS, _SMALL_CELLS = 20_000, 400_000
 """Within both, a rehearsal would take a good part of the time that it is meant to foretell."""
 
 
