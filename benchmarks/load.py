@@ -67,6 +67,7 @@ def crowd(folder: Path) -> None:
 
         alone = sorted(turn() for _ in range(7))
         tabs[studious].go("Compare")
+        tabs[studious].click_text("Folds, references and seed")
         tabs[studious].slider("Repeats").press("End")
         tabs[studious].settle()
         tabs[studious].page.get_by_role("button", name="Run the study").click()
@@ -134,7 +135,7 @@ def command(folder: Path) -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (sliding, crowd, million, command)}
-    driver.wait_up_to(600)
+    driver.wait_up_to(180)
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

@@ -50,8 +50,7 @@ class Values:
 
     def confine(self, new: Floats) -> None:
         """Pull values back within each column's range, in place."""
-        low, high = self._limits
-        np.minimum(np.maximum(new, low, out=new), high, out=new)
+        np.clip(new, *self._limits, out=new)
 
     def conform(self, new: Floats) -> None:
         """Round whole-number columns and snap discrete ones, in place."""
