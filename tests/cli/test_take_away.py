@@ -48,3 +48,36 @@ def test_work_that_memory_cannot_hold_is_refused_before_it_starts(refuse, tmp_pa
     monkeypatch.setattr(forecast, "free_memory", lambda: 1000)
     for command in ("evaluate", "compare"):
         assert "GB of memory" in refuse(command, tmp_path / "large.csv", "--model", "logistic")
+
+
+def test_a_recipe_s_classes_give_way_to_another_target_or_range(run, table, tmp_path):
+    recipe = tmp_path / "recipe.json"
+    run("export", table, "--target", "age", "--rare-above", 60, "-o", recipe)
+
+    def positive(*words):
+        return run("inspect", table, "--recipe", recipe, *words, "--json")["positive"]
+
+    assert positive("--target", "AGE") == "above 60"
+    assert positive("--rare-above", 55) == "above 55"
+    assert positive("--target", "fraud") == "yes"
+    assert positive("--target", "fraud", "--positive", "no") == "no"
+
+
+def test_an_exported_sample_is_not_passed_off_as_a_fair_test(run, table, tmp_path):
+    sample, report = tmp_path / "sample.csv", tmp_path / "report.html"
+    run("resample", table, "--method", "smote", "-o", sample)
+    options = ("--target", "fraud", "--model", "logistic")
+    assert "already resampled" in str(run("evaluate", sample, *options, "--json")["notes"])
+    run("report", sample, *options, "-o", report)
+    page = report.read_text(encoding="utf-8")
+    assert page.index("already resampled") < page.index("In short")
+    assert "no score was computed on a synthetic" not in page
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [(("-o", "."), "must end in"), (("--targets", "yes=90,yes=99", "-o", "x.csv"), "once")],
+)
+def test_resample_refuses_with_a_message(refuse, table, monkeypatch, words, message):
+    monkeypatch.chdir(table.parent)
+    assert message in refuse("resample", table, "--method", "smote", *words)

@@ -1,3 +1,4 @@
+import io
 import pickle
 import subprocess
 import sys
@@ -114,3 +115,26 @@ def test_several_classes_get_probabilities_that_sum_to_one():
     shares = scored.filter(like="rarelab_probability_")
     assert shares.shape[1] == 3
     pd.testing.assert_series_equal(shares.sum(axis=1), pd.Series(1.0, index=frame.index))
+
+
+def test_one_row_under_the_training_file_s_two_header_rows():
+    lines = [f"{n * 7 % 31},{n * 5 % 17},{int(n % 6 == 0)}" for n in range(120)]
+    lab = Lab("\n".join(["X1,X2,Y", "size,age,late", *lines]).encode())
+    predictor = Predictor.from_lab(lab, Recipe(model="logistic"))
+    scored = predictor.score_table(b"X1,X2\nsize,age\n7,5\n").frame
+    assert scored[["size", "age"]].to_numpy().tolist() == [[7, 5]]
+
+
+def test_an_open_file_is_scored_and_what_is_no_table_is_refused(case):
+    predictor, _, rows = case
+    assert len(predictor.score_table(io.BytesIO(FORMS["clean"](rows))).frame) == len(rows)
+    for call in (predictor.score_table, predictor.predict):
+        with pytest.raises(RarelabError, match="dict"):
+            call({"age": 40})
+
+
+def test_fit_learns_neither_from_the_target_nor_from_a_missing_label():
+    frame, predictor = claims(), Predictor(Recipe(model="logistic"))
+    assert "fraud" not in predictor.fit(frame, frame["fraud"]).feature_names_in_
+    predictor.fit(frame.drop(columns="fraud"), [np.nan, *frame["fraud"][1:]])
+    assert predictor.classes_.tolist() == ["no", "yes"]

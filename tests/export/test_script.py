@@ -53,3 +53,12 @@ def test_a_classifier_of_your_own_cannot_be_written_down():
 
     with pytest.raises(ValueError, match="your own classifier"):
         python_script(Lab(awkward()), Recipe(model=GaussianNB()), "table.csv")
+
+
+def test_the_script_reads_a_path_as_the_lab_did(tmp_path):
+    path = tmp_path / "table.csv"
+    awkward().to_csv(path, index=False)
+    lab, recipe = Lab(path, ReadOptions(header_row=1)), Recipe(model="logistic")
+    script = python_script(lab, recipe, path)
+    assert "header_row=1" in script
+    assert_same_numbers(run(script, tmp_path), lab, recipe)

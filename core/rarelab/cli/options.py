@@ -1,7 +1,7 @@
 """The options that commands share, derived from the declared parameters."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -107,7 +107,8 @@ def _add(
 def open_lab(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:
     """The table, and the recipe that the options describe."""
     saved = load_recipe(arguments.recipe.read_bytes()) if arguments.recipe else None
-    recipe = with_settings(saved.recipe if saved else Recipe(), _settings(arguments))
+    settings = _settings(arguments)
+    recipe = with_settings(_retargeted(saved.recipe, settings) if saved else Recipe(), settings)
     try:
         lab = Lab(arguments.file, recipe.read)
     except AmbiguousFile as error:
@@ -124,6 +125,16 @@ def open_lab(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:
             raise RarelabError(f"--role takes COLUMN=ROLE, not {quoted(pair)}.")
         roles[find_name(name, names)] = role.lower()
     return lab, replace(recipe, columns=recipe.columns.with_roles(roles))
+
+
+def _retargeted(saved: Recipe, settings: Mapping[str, Value]) -> Recipe:
+    """A saved rare range belongs to its target, and a saved positive class to both."""
+    old, new = saved.columns, with_settings(saved, settings).columns
+    if old.target and old.target.strip().casefold() != str(new.target).strip().casefold():
+        return replace(saved, columns=replace(old, positive=None, rare_below=None, rare_above=None))
+    if old.rare_range != new.rare_range:
+        return replace(saved, columns=replace(old, positive=None))
+    return saved
 
 
 def open_study(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:

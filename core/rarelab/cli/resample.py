@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
     if "method" not in arguments and arguments.recipe is None:
         raise RarelabError("Choose a method, such as --method smote.")
     output: Path = arguments.output
-    test_output = output.with_stem(f"{output.stem}-test")
     form = format_of(output)
+    test_output = output.with_stem(f"{output.stem}-test")
     for path in [output] if arguments.whole_table else [output, test_output]:
         options.check_output(path, arguments)
     lab, recipe = options.open_study(arguments)

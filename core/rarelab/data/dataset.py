@@ -15,7 +15,7 @@ from rarelab.data.columns import as_floats, as_labels, find_name, label_of
 from rarelab.data.copies import first_copy
 from rarelab.data.guess import guess_role, guess_target
 from rarelab.data.reading import Table
-from rarelab.data.roles import INPUT_ROLES, Role
+from rarelab.data.roles import INPUT_ROLES, PROVENANCE_PREFIX, Role
 from rarelab.data.target import RareRange, classes_of, has_label
 from rarelab.errors import RarelabError
 from rarelab.params import Param, check_params, declare
@@ -179,9 +179,21 @@ def make_dataset(
         frame, X, y = frame[keep], X[keep], y[keep]
         notes.append(f"Dropped {count(int((~keep).sum()), 'duplicate row')}.")
 
+    notes.extend(filter(None, [resampled_note(frame)]))
     positive = _positive(y, columns)
     return Dataset(
         table, frame, X, y, target, positive, roles, edited, without_target, tuple(notes)
+    )
+
+
+def resampled_note(frame: pd.DataFrame) -> str:
+    """A warning if this is an exported sample, whose made rows would land among the test rows."""
+    origin = frame.get(PROVENANCE_PREFIX + "origin")
+    if origin is None or not (made := int(origin.isin(["synthetic", "copy"]).sum())):
+        return ""
+    return (
+        f"This table was already resampled: it holds {count(made, 'synthetic or copied row')}. "
+        "Figures from test rows split off it are too good. Judge on the original table."
     )
 
 

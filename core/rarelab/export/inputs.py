@@ -77,7 +77,8 @@ class Inputs:
     columns: Mapping[str, Kind]
     """Every column, inputs or not."""
     target: str
-    has_header: bool
+    header_row: int
+    """The line of the training file that held the names, or 0 for none."""
     conventions: Mapping[str, str]
     """The decimal mark and the date order, where the training file showed one."""
 
@@ -89,7 +90,7 @@ class Inputs:
             tuple(_input(dataset, column) for _, column in learnt_from.items()),
             {str(name): _kind(column) for name, column in dataset.frame.items()},
             dataset.target,
-            how.get("Header") != "none",
+            int(re.sub(r"\D", "", how.get("Header", "line 1")) or 0),
             {name: way for name, way in shown.items() if way in options[name].choices},
         )
 

@@ -1,6 +1,5 @@
 """A file of new rows: its cells as they were written, and the model's inputs from them."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,10 +12,9 @@ from rarelab.data.reading import AmbiguousFile, ReadOptions, Table, load_table
 from rarelab.data.reading.account import Account
 from rarelab.data.reading.cells import PADDING
 from rarelab.data.reading.columns import Column, type_columns
+from rarelab.data.reading.load import Source, rereadable
 from rarelab.errors import RarelabError
 from rarelab.export.inputs import Inputs
-
-Source = str | os.PathLike[str] | bytes
 
 
 class NewRows(NamedTuple):
@@ -40,7 +38,7 @@ def read_new_rows(
     max_bytes: int | None,
 ) -> NewRows:
     """``training`` is how the training file was read, which is tried where a guess fails."""
-    reader = _Reader(source, inputs, max_bytes)
+    reader = _Reader(rereadable(source), inputs, max_bytes)
     table, columns, _ = reader.best(options, training)
     frame, found = table.frame, inputs.find(list(table.frame.columns))
     marks = {column.decimal for column in columns if column.decimal}
@@ -102,7 +100,7 @@ class _Reader:
         ]
         if given.header_row is None:
             separator = given.separator or training.separator
-            lines = (training.header_row, int(self._inputs.has_header))
+            lines = (training.header_row, min(self._inputs.header_row, 1), self._inputs.header_row)
             layouts += [replace(given, separator=separator, header_row=line) for line in lines]
         for layout in dict.fromkeys(layouts):
             with suppress(RarelabError):
@@ -125,7 +123,7 @@ class _Reader:
     def _placed(self, columns: list[Column]) -> list[Column]:
         """Columns without names are known by their places, which shift once the target is gone."""
         inputs = self._inputs
-        if inputs.has_header:
+        if inputs.header_row:
             return columns
         others = [name for name in inputs.columns if name != inputs.target]
         for names in (list(inputs.columns), others, inputs.names):

@@ -18,7 +18,7 @@ import plotly.graph_objects as go
 import plotly.io
 from plotly.offline import get_plotlyjs
 
-from rarelab.data.dataset import Dataset
+from rarelab.data.dataset import Dataset, resampled_note
 from rarelab.data.reading.account import excerpt
 from rarelab.data.reading.cells import MISSING
 from rarelab.data.roles import Role
@@ -86,6 +86,7 @@ def html_report(lab: Lab, recipe: Recipe, comparison: Comparison | None = None) 
         ],
         date=f"{datetime.date.today():%d %B %Y}".lstrip("0"),
         serious=[finding for finding in found if finding.is_serious],
+        resampled=resampled_note(dataset.frame),
         tiles=_tiles(decision),
         subject=text.subject(decision),
         cautions=list(filter(None, [failure, text.evidence(decision), text.population(decision)])),

@@ -10,10 +10,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from rarelab.arrays import Bools, Floats
 from rarelab.data.reading import ReadOptions
+from rarelab.data.reading.load import Source
 from rarelab.data.roles import PROVENANCE_PREFIX
 from rarelab.errors import RarelabError
 from rarelab.export.inputs import Inputs
-from rarelab.export.new_rows import NewRows, Source, read_new_rows
+from rarelab.export.new_rows import NewRows, read_new_rows
 from rarelab.metrics import Calibration, fit_calibration
 from rarelab.study.fitting import Scored, class_scores
 from rarelab.study.lab import Lab
@@ -47,10 +48,13 @@ class Predictor(ClassifierMixin, BaseEstimator):
         return cls(recipe)._take(lab, recipe)
 
     def fit(self, X: Any, y: Any) -> Self:
-        recipe, frame, labels = self.recipe or Recipe(), pd.DataFrame(X), np.ravel(y)
+        recipe, frame, labels = self.recipe or Recipe(), _frame(X), _frame(y).to_numpy().ravel()
         if len(labels) != len(frame):
             raise RarelabError(f"X has {count(len(frame), 'row')}, and y has {len(labels):,}.")
-        target = recipe.columns.target or PROVENANCE_PREFIX + "target"
+        # Under its own name, y takes the place of a copy in X that would give the answer away.
+        name = getattr(y, "name", None)
+        is_in_X = isinstance(name, str) and name in frame.columns
+        target = recipe.columns.target or (str(name) if is_in_X else PROVENANCE_PREFIX + "target")
         recipe = replace(recipe, columns=replace(recipe.columns, target=target))
         return self._take(_WholeTable(frame.rename(columns=str).assign(**{target: labels})), recipe)
 
@@ -114,7 +118,7 @@ class Predictor(ClassifierMixin, BaseEstimator):
 
     def _rows(self, X: Any) -> NewRows:
         check_is_fitted(self)
-        frame = pd.DataFrame(X)
+        frame = _frame(X)
         if not isinstance(X, pd.DataFrame) and frame.columns.equals(
             pd.RangeIndex(self.n_features_in_)
         ):
@@ -154,6 +158,15 @@ class _WholeTable(Lab):
 
     def split(self, recipe: Recipe) -> Split:
         return Split(np.arange(len(self.dataset(recipe).y)), super().split(recipe).test)
+
+
+def _frame(rows: Any) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(rows)
+    except (TypeError, ValueError):
+        raise RarelabError(
+            f"This {type(rows).__name__} is not a table of rows. Give a DataFrame or an array."
+        ) from None
 
 
 def _other_calibrations(out_of_fold: Scored) -> dict[int, Calibration]:

@@ -1,6 +1,7 @@
 """An analysis as a short Python script. Users' text appears in it only as string literals."""
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,12 +40,13 @@ print(f"ROC AUC            {{sweep.roc_auc:.3f}}")
 '''
 
 
-def python_script(lab: Lab, recipe: Recipe, source: Example | str) -> str:
+def python_script(lab: Lab, recipe: Recipe, source: Example | str | os.PathLike[str]) -> str:
     """``source`` is the example, or the path at which the script will look for the file."""
     if not isinstance(recipe.model, Choice):
         raise RarelabError("A recipe with your own classifier cannot be written as a script.")
     dataset, rule = lab.dataset(recipe), recipe.decision
     columns = dataclasses.replace(recipe.columns, target=dataset.target, positive=dataset.positive)
+    read = lab.table.options or recipe.read
     method = _choice(recipe.method, method_named(recipe.method.name).params)
     model = _choice(recipe.model, params_of(model_named(recipe.model.name)))
     parts = {
@@ -53,14 +55,15 @@ def python_script(lab: Lab, recipe: Recipe, source: Example | str) -> str:
         "model": model,
         "split": _settings(recipe.split, always=("test_share",)),
         "decision": _settings(rule, always=RULES[rule.rule].fields),
-        "read": _settings(recipe.read) if _changed(recipe.read) else None,
+        "read": _settings(read) if _changed(read) else None,
         "seed": str(recipe.seed),
     }
     if isinstance(source, Example):
         example = _call(f"rarelab.EXAMPLES[{_literal(source.name)}]", _changed(source), depth=0)
         opened = f"rarelab.Lab({example}.table())"
     else:
-        opened = f"rarelab.Lab({_literal(source)}{', recipe.read' if parts['read'] else ''})"
+        path = _literal(os.fspath(source))
+        opened = f"rarelab.Lab({path}{', recipe.read' if parts['read'] else ''})"
     return _SCRIPT.format(
         recipe=_call("rarelab.Recipe", [f"{n}={v}" for n, v in parts.items() if v], depth=0),
         lab=opened,

@@ -34,7 +34,10 @@ def parse_targets(targets: Targets) -> dict[str, int]:
             "targets must give each class a whole number of rows from 1, as in a=200, b=150, "
             f"not {quoted(targets)}."
         )
-    return {label_of(name): int(rows) for name, rows in pairs}
+    sizes = {label_of(name): int(rows) for name, rows in pairs}
+    if len(sizes) < len(pairs):
+        raise RarelabError(f"targets must name each class once, unlike {quoted(targets)}.")
+    return sizes
 
 
 def targets_text(targets: Targets) -> str:

@@ -20,11 +20,13 @@ from rarelab.data.reading.table import Table
 from rarelab.errors import RarelabError
 from rarelab.params import check_values, params_of
 
+Source = str | os.PathLike[str] | bytes | IO[bytes]
+
 _WORK_IT_OUT = ReadOptions()
 
 
 def load_table(
-    source: str | os.PathLike[str] | bytes,
+    source: Source,
     options: ReadOptions = _WORK_IT_OUT,
     *,
     name: str | None = None,
@@ -36,6 +38,7 @@ def load_table(
     ``max_bytes`` limits the size of the file both as it is and unpacked. ``typing`` turns the
     columns as read into a frame, by default going by what their cells look like.
     """
+    source = rereadable(source)
     account = Account(how={"Format": "Delimited text"})
     with _opened(source) as file:
         content = read_content(file, max_bytes, account)
@@ -56,31 +59,39 @@ def load_table(
         columns = read_delimited(content, options, account)
     del content  # Typing needs the memory more.
 
-    options = dataclasses.replace(options, separator=account.how.get("Separator"))
+    settled = dataclasses.replace(options, separator=account.how.get("Separator"))
     return Table(
-        frame=typing(columns, options, account),
+        frame=typing(columns, settled, account),
         name=name or ("table" if isinstance(source, bytes) else Path(source).name),
         how=tuple(account.how.items()),
         notes=tuple(account.notes),
         sheets=sheets,
         sheet=sheet,
         declared_target=target,
+        options=options,
     )
 
 
-def read_table(source: str | os.PathLike[str] | bytes | IO[bytes], **options: Any) -> pd.DataFrame:
+def read_table(source: Source, **options: Any) -> pd.DataFrame:
     """The table in a file, with every column kept. The options are those of ``ReadOptions``.
 
     Notes on anything that reading changed are in the frame's ``attrs["notes"]``.
     """
     check_values("read_table", params_of(ReadOptions), options)
-    if not isinstance(source, str | os.PathLike | bytes):
-        source = source.read()
-        if not isinstance(source, bytes):
-            raise RarelabError('An open file must be in binary mode, as with open(path, "rb").')
     table = load_table(source, ReadOptions(**options))
     table.frame.attrs["notes"] = table.notes
     return table.frame
+
+
+def rereadable(source: Source) -> str | os.PathLike[str] | bytes:
+    """A path or bytes as they are, and the content of an open file."""
+    if isinstance(source, str | os.PathLike | bytes):
+        return source
+    if not hasattr(source, "read"):
+        raise RarelabError(f"A table cannot be read from a value of type {type(source).__name__}.")
+    if not isinstance(content := source.read(), bytes):
+        raise RarelabError('An open file must be in binary mode, as with open(path, "rb").')
+    return content
 
 
 def _opened(source: str | os.PathLike[str] | bytes) -> IO[bytes]:

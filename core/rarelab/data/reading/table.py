@@ -4,6 +4,8 @@ import dataclasses
 
 import pandas as pd
 
+from rarelab.data.reading.options import ReadOptions
+
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Table:
@@ -19,3 +21,5 @@ class Table:
     sheet: str | None = None
     declared_target: str | None = None
     """The column that an ARFF or KEEL file offers as its class."""
+    options: ReadOptions | None = None
+    """The settings that were asked for, if the table came from a file."""
