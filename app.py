@@ -42,6 +42,8 @@ def main() -> None:
         page.run()
     except RarelabError as error:
         st.error(_text.escape(error), icon=":material/error:")
+    except MemoryError:
+        st.error("There is not enough memory for these settings.", icon=":material/error:")
 
 
 app = st.App(main, lifespan=_housekeeping.lifespan)

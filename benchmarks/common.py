@@ -32,12 +32,12 @@ def seconds(work) -> float:
     return time.perf_counter() - start
 
 
-def megabytes(pid: int) -> float:
-    """The resident memory of a process and its children."""
+def megabytes(pid: int, children: bool = True) -> float:
+    """The resident memory of a process, with or without its children."""
     total = 0
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        for member in [process, *process.children(recursive=True)]:
+        for member in [process, *(process.children(recursive=True) if children else [])]:
             total += member.memory_info().rss
     return total / 1e6
 

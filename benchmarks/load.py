@@ -16,7 +16,7 @@ from benchmarks.common import as_csv, megabytes, payments, seconds, watching
 from tests.browser import driver
 from tests.tables import claims
 
-VISITORS, CROWD_SECONDS, EXPIRY_SECONDS = 10, 300, 200
+VISITORS, CROWD_SECONDS, EXPIRY_SECONDS = 10, 300, 160
 SLIDER = "Neighbours (k)"
 
 
@@ -47,7 +47,7 @@ def crowd(folder: Path) -> None:
     rng = random.Random(0)
     with driver.chromium() as browser, driver.server() as address:
         with driver.Visitor(browser, address):
-            idle = megabytes(address.pid)
+            idle = megabytes(address.pid, children=False)
         tabs = {}
         for number in range(VISITORS):
             rows, label = 20_000 + 1000 * number, f"secret-{number}"
@@ -76,11 +76,12 @@ def crowd(folder: Path) -> None:
             waited = turn()
             if tabs[studious].page.get_by_role("button", name="Cancel").count():
                 beside.append(waited)
-            memory[int(elapsed // 60) + 1] = megabytes(address.pid)
+            memory[int(elapsed // 60) + 1] = megabytes(address.pid, children=False)
+        workers = megabytes(address.pid) - megabytes(address.pid, children=False)
         for tab in tabs.values():
             tab.context.close()
         time.sleep(EXPIRY_SECONDS)
-        left = megabytes(address.pid)
+        left = megabytes(address.pid, children=False)
     beside.sort()
     print(f"{VISITORS} visitors: no errors, and nobody saw another's label")
     print(
@@ -88,7 +89,8 @@ def crowd(folder: Path) -> None:
         f"{beside[len(beside) // 2]:.1f} s, and at worst {beside[-1]:.1f} s of {len(beside)}"
     )
     by_minute = ", ".join(f"{used:,.0f}" for used in memory.values())
-    print(f"Server and workers, MB: idle {idle:,.0f}; by minute {by_minute}; all gone {left:,.0f}")
+    print(f"Server, MB: idle {idle:,.0f}; by minute {by_minute}; all gone {left:,.0f}")
+    print(f"The study's warm workers, MB: {workers:,.0f}")
 
 
 def million(folder: Path) -> None:

@@ -13,13 +13,14 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 GONE_AFTER_SECONDS = 120
 """Long enough for a tab to reconnect after a network blip with its work intact."""
 _ROUND_SECONDS = 15
 
-_last_seen: dict[str, float] = {}
+_last_seen: dict[str, tuple[float, ScriptRunContext]] = {}
 _importing = threading.Lock()
 
 
@@ -31,7 +32,7 @@ def admit() -> None:
             with _importing:
                 st.empty()
     if context := get_script_run_ctx():
-        _last_seen[context.session_id] = time.monotonic()
+        _last_seen[context.session_id] = time.monotonic(), context
 
 
 def _fetch_plotly() -> None:
@@ -63,13 +64,24 @@ async def _tidy() -> None:
     while True:
         await asyncio.sleep(_ROUND_SECONDS)
         server, now = runtime.get_instance(), time.monotonic()
-        for session, seen in list(_last_seen.items()):
+        for session, (seen, context) in list(_last_seen.items()):
             if server.is_active_session(session):
-                _last_seen[session] = now
+                _last_seen[session] = now, context
             elif now - seen > GONE_AFTER_SECONDS:
                 server.close_session(session)
+                _empty(context)
                 del _last_seen[session]
         await asyncio.to_thread(_release)
+
+
+def _empty(context: ScriptRunContext) -> None:
+    """Streamlit's loop holds the last session that it served, and so that visitor's table.
+
+    Widgets' callbacks hold the table too, and no public call forgets those.
+    """
+    with suppress(AttributeError):
+        context.fragment_storage.clear()
+        SessionState.__init__(context.session_state._state)
 
 
 def _release() -> None:
