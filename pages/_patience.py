@@ -13,7 +13,6 @@ from rarelab.study.forecast import Forecast, duration
 
 T = TypeVar("T")
 
-_WORTH_A_BAR = 3
 _LEEWAY = 1.5
 """A visitor who has agreed to one wait is not asked again about one up to this much longer."""
 
@@ -23,10 +22,10 @@ def compute(lane: str, job: Callable[[], T], foresee: Callable[[], Forecast], do
     with st.container():
         expected = _agreed(foresee, doing)
         future = _state.start(lane, job)
-        if expected.seconds < _WORTH_A_BAR:
+        if not expected.is_noticeable:
             with st.spinner(doing):
                 return _state.finish(future)
-        _follow(future, expected.seconds, doing)
+        _follow(future, expected, doing)
         return _state.finish(future)
 
 
@@ -48,12 +47,11 @@ def _agreed(foresee: Callable[[], Forecast], doing: str) -> Forecast:
     return expected
 
 
-def _follow(future: futures.Future[T], seconds: float, doing: str) -> None:
+def _follow(future: futures.Future[T], expected: Forecast, doing: str) -> None:
     bar, start, shown = st.empty(), time.monotonic(), 0
     while not _state.is_ready(future):
         _state.visit()  # Lets a superseded run end.
         if (spent := int(time.monotonic() - start)) > shown:
             shown = spent
-            outlook = duration(seconds) if spent < seconds else "longer than was expected"
-            bar.progress(min(0.95, spent / seconds), f"{doing} takes {outlook}: {spent} s so far")
+            bar.progress(min(0.95, spent / expected.seconds), expected.progress(doing, spent))
     bar.empty()

@@ -8,6 +8,7 @@ from rarelab import (
     Columns,
     Lab,
     RarelabError,
+    ReadOptions,
     Recipe,
     SplitPlan,
     ThresholdRule,
@@ -76,3 +77,9 @@ def test_one_way_of_sizing_replaces_the_other():
 def test_a_parameter_of_another_method_is_refused():
     with pytest.raises(RarelabError, match="has no parameter perc_over"):
         with_settings(Recipe(), {"method": "tomek", "perc_over": 300.0})
+
+
+def test_a_recipe_keeps_the_way_that_the_lab_read_its_file(tmp_path):
+    claims().to_csv(tmp_path / "claims.csv", index=False)
+    lab = Lab(tmp_path / "claims.csv", ReadOptions(header_row=1))
+    assert load_recipe(dump_recipe(lab, Recipe())).recipe.read.header_row == 1

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rarelab import Lab, RarelabError, Recipe, SplitPlan
+from rarelab import Columns, Lab, RarelabError, Recipe, SplitPlan, resampled_table
 from tests.tables import claims
 
 seeds = st.integers(0, 1000)
@@ -104,3 +104,15 @@ def test_folds_shrink_to_the_rare_rows():
 def test_an_impossible_split_names_the_cause(frame, plan, message):
     with pytest.raises(RarelabError, match=message):
         Lab(frame).split(Recipe(split=plan))
+
+
+def test_rows_that_an_earlier_resampling_made_are_on_neither_side():
+    recipe = Recipe(method="smote")
+    sample = resampled_table(Lab(claims()).change(recipe, whole_table=True))
+    lab = Lab(sample)
+    real = np.flatnonzero(sample["rarelab_origin"] == "original")
+    recipe = Recipe(Columns("fraud", "yes"))
+    folds = lab.splitter(recipe).folds(np.arange(len(sample)), 3, 0)
+    for split in (lab.split(recipe), *folds):
+        assert sorted([*split.train, *split.test]) == real.tolist()
+    assert "leaves out its 480 synthetic" in lab.dataset(recipe).notes[0]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from rarelab.cli.terminal import Parser, warn
+from rarelab.cli.terminal import Parser, end_progress, warn
 from rarelab.errors import RarelabError
 
 COMMANDS = {
@@ -40,11 +40,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as with `| head`: there is nobody to tell.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (RarelabError, OSError) as error:
-        warn(f"rarelab: {error}")
+        file = getattr(error, "filename", None)
+        warn(f"rarelab: {file}: {os.strerror(error.args[0])}." if file else f"rarelab: {error}")
         return 1
     except MemoryError:
         warn("rarelab: There is not enough memory for this table with these settings.")
         return 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        end_progress()
     return 0

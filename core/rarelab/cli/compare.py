@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from rarelab.cli import options
-from rarelab.cli.terminal import say, say_json, say_table
+from rarelab.cli.terminal import say, say_json, say_table, start_progress
 from rarelab.errors import RarelabError
 from rarelab.metrics import ThresholdRule
 from rarelab.models import model_named
@@ -36,7 +36,6 @@ from rarelab.wording import figure, quoted
 _PLAN = "plan_"
 """Keeps the plan's metric apart from the setting of that name, which is a method's distance."""
 _SWEPT_BY_DEFAULT = "smote"
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -173,15 +172,13 @@ def _run(study: Study, workers: int | None, scheduler: str | None) -> Comparison
             warm_up()
         expected = f", {duration(study_forecast(study, workers).seconds)} in all"
 
-    def show(done: int, total: int) -> None:
-        sys.stderr.write(f"{_CLEAR_LINE}{done:,} of {total:,} fits{expected}")
-        sys.stderr.flush()
+    counts = list(study.progress())
 
-    show(*study.progress())
-    try:
-        return study.run(workers=workers, scheduler=scheduler, on_progress=show)
-    finally:
-        sys.stderr.write(_CLEAR_LINE)
+    def note(done: int, total: int) -> None:
+        counts[:] = done, total
+
+    start_progress(lambda _: f"{counts[0]:,} of {counts[1]:,} fits{expected}")
+    return study.run(workers=workers, scheduler=scheduler, on_progress=note)
 
 
 def _content(comparison: Comparison) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 import argparse
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rarelab.cli.terminal import warn
+from rarelab.cli.terminal import start_progress, warn
 from rarelab.data.columns import find_name
 from rarelab.data.dataset import EDITABLE_ROLES, Columns
 from rarelab.data.reading import AmbiguousFile, ReadOptions
@@ -163,10 +164,12 @@ def table_notes(lab: Lab, recipe: Recipe, split: bool = True) -> list[str]:
 
 
 def foretell(expected: Forecast) -> None:
-    """Refuse work that the memory cannot hold, and announce any that takes minutes."""
+    """Refuse work that the memory cannot hold, announce any that takes minutes, and follow it."""
     expected.check_memory()
     if expected.is_long:
         tell([f"This will take {duration(expected.seconds)}. Press Ctrl+C to stop."])
+    if expected.is_noticeable:
+        start_progress(partial(expected.progress, "This"))
 
 
 def tell(notes: Iterable[str]) -> None:

@@ -3,7 +3,10 @@
 import argparse
 import re
 import sys
-from collections.abc import Sequence
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import NoReturn
 
 import orjson
@@ -11,6 +14,10 @@ import orjson
 from rarelab.errors import RarelabError
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CLEAR_LINE = "\r\x1b[K"
+_TICK_SECONDS = 0.25
+
+_progress = ExitStack()
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,17 +25,45 @@ class Parser(argparse.ArgumentParser):
         raise RarelabError(f"{message}. See {self.prog} --help.")
 
 
+def start_progress(describe: Callable[[int], str]) -> None:
+    """On a terminal, keep one line up to date from the seconds spent, until anything is printed."""
+    end_progress()
+    if not sys.stderr.isatty():
+        return
+    over, start = threading.Event(), time.monotonic()
+
+    def tick() -> None:
+        is_over = False
+        while not is_over:
+            is_over = over.wait(_TICK_SECONDS)
+            spent = int(time.monotonic() - start)
+            print(_CLEAR_LINE + describe(spent), end="", file=sys.stderr, flush=True)
+        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+    ticker = threading.Thread(target=tick, daemon=True)
+    ticker.start()
+    _progress.callback(ticker.join)
+    _progress.callback(over.set)
+
+
+def end_progress() -> None:
+    _progress.close()
+
+
 def say(text: str = "") -> None:
+    end_progress()
     print(_CONTROL.sub(" ", text))
 
 
 def warn(text: str) -> None:
+    end_progress()
     print(_CONTROL.sub(" ", text), file=sys.stderr)
 
 
 def say_json(content: object) -> None:
     """An undefined figure is ``null``."""
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+    end_progress()
     sys.stdout.flush()
     sys.stdout.buffer.write(orjson.dumps(content, option=options))
 

@@ -22,6 +22,7 @@ from rarelab.params import Param, check_params, declare
 from rarelab.wording import count, listed, quoted
 
 EDITABLE_ROLES = (*INPUT_ROLES, Role.IDENTIFIER, Role.IGNORED)
+_ORIGIN = PROVENANCE_PREFIX + "origin"
 
 
 @dataclass(frozen=True)
@@ -186,14 +187,20 @@ def make_dataset(
     )
 
 
+def made_rows(frame: pd.DataFrame) -> Bools:
+    """Which rows an earlier resampling made, if the table is an exported sample."""
+    if _ORIGIN not in frame:
+        return np.zeros(len(frame), dtype=bool)
+    return frame[_ORIGIN].isin(["synthetic", "copy"]).to_numpy()
+
+
 def resampled_note(frame: pd.DataFrame) -> str:
-    """A warning if this is an exported sample, whose made rows would land among the test rows."""
-    origin = frame.get(PROVENANCE_PREFIX + "origin")
-    if origin is None or not (made := int(origin.isin(["synthetic", "copy"]).sum())):
+    if _ORIGIN not in frame:
         return ""
+    made = count(made_rows(frame).sum(), "synthetic or copied row")
     return (
-        f"This table was already resampled: it holds {count(made, 'synthetic or copied row')}. "
-        "Figures from test rows split off it are too good. Judge on the original table."
+        f"This table was already resampled. Every split leaves out its {made}, but cannot bring "
+        "back any that were removed. Judge on the original table."
     )
 
 

@@ -18,6 +18,7 @@ from rarelab.study.threads import CORES
 from rarelab.wording import count
 
 LONG_SECONDS = 90
+_NOTICEABLE_SECONDS = 3
 _SMALL_ROWS, _SMALL_CELLS = 20_000, 400_000
 """Within both, a rehearsal would take a good part of the time that it is meant to foretell."""
 
@@ -40,6 +41,14 @@ class Forecast:
     @property
     def is_long(self) -> bool:
         return self.seconds > LONG_SECONDS
+
+    @property
+    def is_noticeable(self) -> bool:
+        return self.seconds > _NOTICEABLE_SECONDS
+
+    def progress(self, subject: str, spent: int) -> str:
+        outlook = duration(self.seconds) if spent < self.seconds else "longer than was expected"
+        return f"{subject} takes {outlook}: {spent} s so far"
 
     def check_memory(self) -> None:
         if self.memory and self.memory > (free := free_memory()):

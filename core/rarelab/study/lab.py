@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data.columns import find_name
-from rarelab.data.dataset import Columns, Dataset, guess_roles, make_dataset, target_of
+from rarelab.data.dataset import Columns, Dataset, guess_roles, made_rows, make_dataset, target_of
 from rarelab.data.reading import ReadOptions, Table, load_table
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
@@ -90,7 +90,8 @@ class Lab:
     def split_notes(self, recipe: Recipe) -> list[str]:
         """How copies were treated, and any rows that are on neither side."""
         notes, split = list(self.splitter(recipe).notes), self.split(recipe)
-        if unused := len(self.dataset(recipe).y) - len(split.train) - len(split.test):
+        real = int((~made_rows(self.dataset(recipe).frame)).sum())
+        if unused := real - len(split.train) - len(split.test):
             notes.append(
                 f"Set aside {count(unused, 'row')} with no time, or with a group or an exact copy "
                 "among the earlier rows."

@@ -43,10 +43,12 @@ def dump_recipe(lab: Lab, recipe: Recipe) -> bytes:
     """The target and all defaults are written out, so that later versions cannot change them."""
     dataset = lab.dataset(recipe)
     settled = replace(recipe.columns, target=dataset.target, positive=dataset.positive)
+    recipe = replace(recipe, columns=settled, read=lab.table.options or recipe.read)
+    recipe.make_sampler()  # Refuses parameters that contradict each other.
     content = {
         "format": FORMAT,
         "rarelab": version("rarelab"),
-        "settings": settings_of(replace(recipe, columns=settled), defaults=True),
+        "settings": settings_of(recipe, defaults=True),
         "roles": dict(recipe.columns.roles),
         "columns": [name for name in dataset.roles if not name.startswith(PROVENANCE_PREFIX)],
     }

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from rarelab.arrays import Bools, Floats, Ints
 from rarelab.data.columns import as_floats, find_name
-from rarelab.data.dataset import Dataset
+from rarelab.data.dataset import Dataset, made_rows
 from rarelab.errors import RarelabError
 from rarelab.params import Param, check_params, declare
 from rarelab.wording import count, quoted
@@ -51,6 +51,7 @@ class Splitter:
 
     def __init__(self, dataset: Dataset, plan: SplitPlan) -> None:
         self._dataset, self._share = dataset, plan.test_share
+        self._made = made_rows(dataset.frame)
         self._unit, copies_note = _copy_units(dataset)
         self.notes = [copies_note] if copies_note else []
         self.description = "at random within each class"
@@ -81,7 +82,7 @@ class Splitter:
             test = places < self._share
             # A class of few units could round to no test rows, and then nothing could be judged.
             for side in (self._dataset.is_positive[rows], ~self._dataset.is_positive[rows]):
-                if not test[side].any():
+                if side.any() and not test[side].any():
                     test |= self._unit[rows] == self._unit[rows[side][places[side].argmin()]]
             split = self._split(rows, ~test, test)
         if fault := self._fault(split):
@@ -107,6 +108,9 @@ class Splitter:
         raise RarelabError(f"Even in the fewest folds split {self.description}, {fault}")
 
     def _usable(self, rows: Ints) -> Ints:
+        rows = rows[~self._made[rows]]
+        if not len(rows):
+            raise RarelabError("Every row is synthetic or a copy, so none can be a fair test.")
         return rows if self._time is None else rows[~np.isnan(self._time[rows])]
 
     def _places(self, rows: Ints, seed: int) -> Floats:
@@ -140,7 +144,7 @@ class Splitter:
             positives = int(dataset.is_positive[rows].sum())
             if positives in (0, len(rows)):
                 lacking = dataset.negative if positives else dataset.positive
-                held = int((dataset.is_positive == (not positives)).sum())
+                held = int((dataset.is_positive[~self._made] == (not positives)).sum())
                 return (
                     f"the {side} rows hold no row of {quoted(lacking)}. That class has "
                     f"{count(held, 'row')}, too few or too bunched to divide this way."
