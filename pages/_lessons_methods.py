@@ -205,7 +205,7 @@ def _boosting(lesson: Lesson) -> None:
         Panel(
             f"The weights in round {boosted.reached(number)}",
             cost_plots.round_weights(boosted, number),
-            "Larger dots weigh more. The trees so far flag the orange ground.",
+            boosted.weights_reading(number),
         ),
         Panel(
             "Round by round",

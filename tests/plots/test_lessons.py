@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
+from scipy.spatial.distance import pdist
 
 from rarelab.data.dataset import Columns
 from rarelab.data.examples import CardFraud, Spiral
@@ -146,3 +147,27 @@ def test_a_hundred_flagged_cases_show_the_precision(spiral):
     rarity = prevalence.rarity(spiral, 0.01, 0.7)
     found, false = judging.hundred_flagged(rarity).data
     assert len(found.x) == round(100 * rarity.matrix.precision) == 100 - len(false.x)
+
+
+@pytest.mark.parametrize("number", range(1, 21))
+def test_a_distance_written_in_hides_no_other_and_not_the_row(spiral, number):
+    birth = smote.birth(spiral, number)
+    figure = go.Figure(smote_plots.birth_close_up(birth, smote.Step.NEIGHBOURS))
+    labels, flat = figure.layout.annotations, birth.flat
+    assert [label.text for label in labels] == [f"{n:.2f}" for n in birth.distances]
+    weights = flat.space.distance.weights
+    span = (np.ptp(flat.points[[birth.source, *birth.neighbours]], axis=0) * weights).max()
+    at = np.vstack(
+        [flat.points[birth.source], [(t.ax, t.ay) if t.showarrow else (t.x, t.y) for t in labels]]
+    )
+    assert pdist(at * weights / span / [0.13, 0.09], "chebyshev").min() > 1
+
+
+def test_boosting_speaks_of_orange_ground_only_when_there_is_some():
+    flat = material_for(
+        Lab(table(rare=40, rows=3000, apart=0)), Recipe(Columns("class")), flattened
+    )
+    boosted = cost.boosted(flat)
+    for number in range(1, cost.ROUNDS + 1):
+        ground = cost_plots.round_weights(boosted, number).data[0]
+        assert ("orange" in boosted.weights_reading(number)) == bool(np.any(ground["z"]))

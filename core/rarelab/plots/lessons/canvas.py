@@ -17,6 +17,11 @@ MARGIN = {"l": 4, "r": 8, "t": 28, "b": 4}
 RIMMED: Trace = {"line": {"color": "#5A2A00", "width": 1}}
 HALO: Trace = {"line": {"color": "white", "width": 1.5}}
 _FEW_RARE = 150
+_TAG_ROOM = np.array([0.14, 0.1])
+"""The width and height of a distance's tag, as shares of the span of a close-up's points."""
+_LEADER = {"showarrow": True, "arrowcolor": METHOD, "arrowwidth": 1, "standoff": 10}
+_ALONG = np.array([[0.55], [0.42], [0.7], [0.3], [0.82]])
+_BESIDE = 1.05 * np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
 
 def dots(at: ArrayLike, colour: str, name: str = "", **marker: Any) -> Trace:
@@ -50,6 +55,22 @@ def tag(at: ArrayLike, text: str, colour: str = METHOD, **settings: Any) -> dict
     x, y = np.asarray(at, dtype=float).tolist()
     look = {"bgcolor": colour, "borderpad": 2, "font": {"color": "white", "size": 12}}
     return {"x": x, "y": y, "text": text, "showarrow": False, **look, **settings}
+
+
+def length_tags(flat: Flat, start: Floats, ends: Floats) -> list[dict[str, Any]]:
+    """Each line's length in a close-up: on the line, or by its end if that would hide anything."""
+    weights, taken = flat.space.distance.weights, np.vstack([start, ends])
+    room = _TAG_ROOM * ((np.ptp(taken, axis=0) * weights).max() or 1) / weights
+    tags = []
+    for end in ends:
+        places = np.vstack([start + _ALONG * (end - start), end + _BESIDE * room])
+        clearance = (np.abs(places[:, None] - taken) / room).max(axis=2).min(axis=1)
+        best = np.minimum(clearance, 1).argmax()
+        taken = np.vstack([taken, places[best]])
+        text, (x, y) = f"{np.linalg.norm((end - start) * weights):.2f}", places[best].tolist()
+        tied = {"ax": x, "ay": y, "axref": "x", "ayref": "y", **_LEADER}
+        tags.append(tag((x, y), text) if best < len(_ALONG) else tag(end, text) | tied)
+    return tags
 
 
 def common_dots(flat: Flat, rows: Ints | None = None, **marker: Any) -> Trace:

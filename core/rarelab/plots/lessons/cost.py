@@ -59,7 +59,8 @@ def trade(weighting: Weighting) -> go.Figure:
         traces.append(path(np.column_stack([points.fp, points.tp]), colour, name, width=2.5))
         traces.append(dots(_place(matrix), colour, size=14, **HALO))
     if len(sides) > 1:
-        look = {"symbol": "diamond", "size": 12, **HALO}
+        # Open and wide, because it often falls on the weights' own dot.
+        look = {"symbol": "diamond-open", "size": 20, "line": {"width": 2}}
         traces.append(dots(_place(outcomes.matched), BASELINE, "Threshold alone", **look))
     positives = outcomes.method.positives
     widest = max(2 * outcomes.method.fp, 2 * outcomes.matched.fp, 2 * positives)

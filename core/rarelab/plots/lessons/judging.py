@@ -125,10 +125,6 @@ def noise_rows(noise: Noise) -> go.Figure:
             "y": [1, 0],
             "width": 0.45,
             "marker": marker,
-            "text": [f"{number:,}" if number else "" for number in rows],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
             "hovertemplate": "%{x:,}",
         }
         for name, rows, marker in kinds
@@ -137,13 +133,20 @@ def noise_rows(noise: Noise) -> go.Figure:
         tag((0, 1.37), "Honest: split, then SMOTE on the training rows", xanchor="left"),
         tag((0, 0.37), "<b>LEAK</b>: SMOTE on every row, then split", LEAK, xanchor="left"),
     ]
+    # Under the bars, in the page's own ink: inside, Plotly's choice is lost on a dark page.
+    for place, sizes in zip((1, 0), np.array([rows for _, rows, _ in kinds]).T, strict=True):
+        tags += [
+            {"x": float(middle), "y": place - 0.32, "text": f"{size:,}", "showarrow": False}
+            for middle, size in zip(sizes.cumsum() - sizes / 2, sizes, strict=True)
+            if size
+        ]
     return chart(
         traces,
         _SQUARE - 10,
         barmode="stack",
         annotations=tags,
         xaxis=axis("Test rows", rangemode="tozero"),
-        yaxis={"visible": False, "range": [-0.4, 1.6]},
+        yaxis={"visible": False, "range": [-0.45, 1.55]},
     )
 
 

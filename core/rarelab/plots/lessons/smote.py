@@ -8,6 +8,7 @@ from rarelab.plots.lessons.canvas import (
     HEIGHT,
     common_dots,
     dots,
+    length_tags,
     on_plane,
     path,
     rare_dots,
@@ -29,10 +30,7 @@ def birth_close_up(birth: Birth, step: Step) -> go.Figure:
     flat = birth.flat
     start, end, near = (flat.points[r] for r in (birth.source, birth.partner, birth.neighbours))
     if step is Step.NEIGHBOURS:
-        tags = [
-            tag(start + 0.6 * (point - start), f"{length:.2f}")
-            for point, length in zip(near, birth.distances, strict=True)
-        ]
+        tags = length_tags(flat, start, near)
     elif step is Step.ROW:
         tags = [tag(start, "start here", yshift=26)]
     elif step is Step.DRAW:

@@ -8,6 +8,7 @@ from rarelab.plots.lessons.canvas import (
     chart,
     common_dots,
     dots,
+    length_tags,
     on_plane,
     rare_dots,
     rings,
@@ -41,13 +42,7 @@ def close_up(thinning: Thinning, step: Step, place: int) -> go.Figure:
         ends = flat.points[others]
         marks = [spokes(flat.points[row], ends), rings(ends, "shortlisted", 20)]
     start, ends = flat.points[row], flat.points[others]
-    lengths = flat.space.distance.between(np.array([row]), others[None])[0]
-    # Staggered, since the lines often run side by side.
-    stops = np.linspace(0.4, 0.75, len(ends))
-    tags = [
-        tag(start + stop * (end - start), f"{length:.2f}")
-        for stop, end, length in zip(stops, ends, lengths, strict=True)
-    ]
+    tags = length_tags(flat, start, ends)
     traces = [common_dots(flat, size=8), rare_dots(flat, size=11), *marks]
     return on_plane(flat, traces, np.vstack([start, ends]), annotations=tags)
 
@@ -57,7 +52,8 @@ def scores(thinning: Thinning) -> go.Figure:
     values, kept, is_vote = thinning.scores, thinning.is_kept, thinning.rule is Rule.ENN
     edges = np.arange(K + 2) - 0.5 if is_vote else np.histogram_bin_edges(values, _BINS)
     traces = []
-    for name, rows, colour in (("kept", kept, COMMON), ("removed", ~kept, faded(BASELINE, 0.5))):
+    gone = "removed from the shortlist" if thinning.rule is Rule.NEARMISS_3 else "removed"
+    for name, rows, colour in (("kept", kept, COMMON), (gone, ~kept, faded(BASELINE, 0.5))):
         counts = np.histogram(values[rows], edges)[0]
         bar: Trace = {
             "type": "bar",
@@ -82,7 +78,7 @@ def scores(thinning: Thinning) -> go.Figure:
         shapes=[line | {"line": {"color": METHOD, "width": 2}}],
         annotations=[tag((cut, 1), "cut", yref="paper", xanchor="left", yanchor="top")],
         xaxis=axis(thinning.score_title, **({"dtick": 1} if is_vote else {})),
-        yaxis=axis("Common rows"),
+        yaxis=axis("Shortlisted rows" if thinning.rule is Rule.NEARMISS_3 else "Common rows"),
     )
 
 
@@ -111,6 +107,8 @@ def _scoring(thinning: Thinning) -> list[Trace]:
     # Distances go by rank, since a few far rows would leave all the rest in one shade.
     shade = values[order] / K if thinning.rule is Rule.ENN else np.linspace(0, 1, len(order)) ** 3
     name = f"larger: {'higher' if is_high else 'lower'} score"
+    if thinning.rule is Rule.NEARMISS_3:
+        shade = 0.25 + 0.75 * shade  # A shortlist is too sparse to show as a faint cloud.
     marker = {"size": 3 + 6 * shade, "opacity": 0.2 + 0.8 * shade, "line": {"width": 0}}
     return [dots(flat.points[thinning.pool[order]], COMMON, name, **marker), rare_dots(flat)]
 

@@ -210,10 +210,9 @@ class Rounding:
         fractions, mean = int((self.exact % 1 != 0).sum()), self.exact.mean()
         return (
             f"Of {count(len(self.exact), 'new row')}, {fractions:,} would hold a fraction in "
-            f"{quoted(self.name)}, which no real rare row does. Cutting off the decimals moves "
-            f"their mean by {self.truncated.mean() - mean:+z.2f}, and rounding by "
-            f"{self.rounded.mean() - mean:+z.2f}. The real rare rows have a mean of "
-            f"{self.real.mean():.2f}."
+            f"{quoted(self.name)}, which no real rare row does. Their mean of {mean:.2f} becomes "
+            f"{self.truncated.mean():.2f} with the decimals cut off, and {self.rounded.mean():.2f} "
+            f"rounded. The real rare rows have a mean of {self.real.mean():.2f}."
         )
 
 

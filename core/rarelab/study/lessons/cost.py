@@ -95,6 +95,11 @@ class Boosted:
     def reached(self, number: int) -> int:
         return min(number, len(self.rounds))
 
+    def weights_reading(self, number: int) -> str:
+        flags = self.rounds[self.reached(number) - 1].flagged.any()
+        ground = "the orange ground" if flags else "no ground yet"
+        return f"Larger dots weigh more. The trees so far flag {ground}."
+
     def reading(self, number: int) -> str:
         last = self.reached(number)
         now, material = self.rounds[last - 1], self.flat.material

@@ -59,8 +59,8 @@ class Noise:
     def reading(self) -> str:
         return (
             "No model can predict these labels. Resampling before the split claims a ROC AUC of "
-            f"{figure(self.leaked.roc_auc, 2)} all the same, and that figure is the leak. "
-            f"Splitting first gives {figure(self.honest.roc_auc, 2)}, which is 0.5 give or take "
+            f"{figure(self.leaked.roc_auc)} all the same, and that figure is the leak. "
+            f"Splitting first gives {figure(self.honest.roc_auc)}, which is 0.5 give or take "
             "luck: try another draw."
         )
 
@@ -113,8 +113,8 @@ class Padding:
         )
         return (
             f"{real} Adding {count(self.copies, 'copy', 'copies')} of each rare test row takes "
-            f"{precision}average precision from {figure(self.honest.average_precision, 2)} to "
-            f"{figure(self.leaked.average_precision, 2)}. The model is the same, and in use it "
+            f"{precision}average precision from {figure(self.honest.average_precision)} to "
+            f"{figure(self.leaked.average_precision)}. The model is the same, and in use it "
             "will meet the real mix."
         )
 

@@ -173,20 +173,20 @@ class Memorising:
     @property
     def reading(self) -> str:
         plain, copied, smote = self.plain, self.copied, self.synthetic.matrix
+        before = (
+            f"With no new rows, the tree finds {plain.training.tp:,} of the "
+            f"{plain.training.positives:,} rare rows it learnt from and {plain.matrix.tp:,} of "
+            f"{plain.matrix.positives:,} unseen ones."
+        )
         if not self.each:
-            return (
-                f"With no new rows, the tree finds {percent(plain.training.recall)} of the rare "
-                f"rows it learnt from and {percent(plain.matrix.recall)} of unseen ones. Add "
-                "some, and watch the two figures."
-            )
+            return f"{before} Add some, and watch the two figures."
         rival = round(plain.test.sweep.flagging(smote.flagged).tp)
+        luck = ", and a small lead may be luck" if smote.tp > rival else ""
         return (
-            f"With {count(self.each, 'copy', 'copies')} of each rare row, recall on the training "
-            f"rows goes from {percent(plain.training.recall)} to "
-            f"{percent(copied.training.recall)}, and on unseen rows from "
-            f"{percent(plain.matrix.recall)} to {percent(copied.matrix.recall)}. A gap between "
-            f"the two is the sign of memorising. SMOTE finds {smote.tp:,} unseen rows by flagging "
-            f"{smote.flagged:,}; flagging as many with no resampling finds {rival:,}."
+            f"{before} With {count(self.each, 'copy', 'copies')} of each it finds "
+            f"{copied.training.tp:,} and {copied.matrix.tp:,}: a gain on the first alone is "
+            f"memorising. SMOTE finds {count(smote.tp, 'unseen row')} by flagging "
+            f"{smote.flagged:,}; flagging as many with no resampling finds {rival:,}{luck}."
         )
 
 
