@@ -1,6 +1,7 @@
 """The presentation's stepper and type sizes, and the wait for its verdict."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages import _compare_run, _compare_state, _state
 from rarelab.data.examples import Example
@@ -8,6 +9,8 @@ from rarelab.study.story import CHAPTERS
 
 _LARGE_TYPE = """<style>
 [data-testid="stSidebar"] { display: none; }
+div:has(> .st-key-stage) { flex: none; height: max(540px, 100vh - 135px); }
+[data-testid="stMainBlockContainer"] { padding-bottom: 0; }
 .st-key-slide h1 { font-size: clamp(2rem, 3.1vw, 4rem); padding-top: 0; }
 .st-key-answer p { font-size: clamp(1.3rem, 2vw, 2.6rem); line-height: 1.3; font-weight: 600; }
 .st-key-detail p { font-size: clamp(1rem, 1.35vw, 1.7rem); line-height: 1.4; opacity: 0.75; }
@@ -41,6 +44,11 @@ def steps() -> str:
                 args=("step", keys[place % len(keys)]),
             )
     return step
+
+
+def stage() -> DeltaGenerator:
+    """Room for one step. The style above makes it as high as the window allows."""
+    return st.container(key="stage", height=600, border=False)
 
 
 def await_verdict() -> None:

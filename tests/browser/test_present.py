@@ -42,3 +42,15 @@ def test_a_link_restores_the_verdict_of_a_changed_study(visit):
     other = visit(f"present?{urlsplit(visitor.page.url).query}")
     other.sees(visitor.main.locator(".st-key-detail").inner_text())
     other.sees("Tomek links")
+
+
+def test_every_step_fits_a_small_projector(visit):
+    visitor = visit("present?example=cancer&method=random-under&model=logistic", size=(1280, 720))
+    for question in QUESTIONS:
+        visitor.sees(question)
+        expect(visitor.chart("slide_")).to_be_visible()
+        visitor.settle()
+        for drawn in visitor.main.locator(".main-svg").all():
+            box = drawn.bounding_box()
+            assert 660 < box["y"] + box["height"] <= 720
+        visitor.page.keyboard.press("ArrowRight")

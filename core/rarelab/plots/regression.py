@@ -137,7 +137,9 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
     if not trial.plan.is_baseline and trial.rare_rows > 1:
         low, high = trial.method.rare_difference(trial.shifted)
         bar = {"color": faded(METHOD, 0.6), "thickness": 1.5, "width": 4}
-        traces[-1]["error_y"] = {"type": "constant", "value": (high - low) / 2, **bar}
+        reach = (high - low) / 2
+        down = min(reach, trial.method.errors.rare)  # No error is below zero.
+        traces[-1]["error_y"] = {"array": [reach], "arrayminus": [down], **bar}
     return figure(
         traces,
         _HEIGHT,

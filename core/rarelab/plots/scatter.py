@@ -77,6 +77,7 @@ def after(change: Change, plane: Plane) -> Scatter:
 def draw(
     scatter: Scatter, plane: Plane, surface: Floats | None = None, marks: list[Trace] | None = None
 ) -> go.Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
     ground = [] if surface is None else [_surface(surface, plane)]
     return figure(
         [*ground, *scatter.traces, *(marks or [])],
@@ -86,7 +87,7 @@ def draw(
         showlegend=True,
         # Room for the legend is fixed, so that both sides have the same plot area.
         margin=AXIS_ROOM | {"t": 50, "b": 64},
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 44},
+        legend=legend | {"maxheight": 49},
     )
 
 
@@ -156,6 +157,8 @@ def _scatter(change: Change, plane: Plane, layers: list[_Layer], is_after: bool)
             _points(at)
             | {
                 "name": name,
+                # A long legend scrolls, and the positive class must stay in sight.
+                "legendrank": 1 if layer.code == dataset.positive_code else 2,
                 "marker": marker,
                 "unselected": {"marker": {"opacity": marker["opacity"]}},
                 "customdata": (~positions if layer.kind == "removed" else positions).tolist(),

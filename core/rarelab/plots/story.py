@@ -64,15 +64,19 @@ def chapter_figures(
 
 
 def enlarged(drawn: go.Figure, height: int, text: int) -> go.Figure:
-    """The same figure for a projector."""
+    """The same figure for a projector, at least this high."""
     font = {"size": text}
     labelled = {"tickfont": font, "title": {"font": font}}
     layout = drawn.to_dict()["layout"]
     for name, change in (("xaxis", labelled), ("yaxis", labelled), ("legend", {"font": font})):
         part = layout.setdefault(name, {})
         part |= {n: part.get(n, {}) | value for n, value in change.items()}
+    if "maxheight" in layout["legend"]:
+        layout["legend"]["maxheight"] = two_lines = 4 * text - 6
+        layout["margin"]["t"] = two_lines + 2
     for label in layout.get("annotations", []):
         label["font"] = label.get("font", {}) | {"size": text + 2}
+    height = max(height, layout["height"])
     return figure(drawn.to_dict()["data"], **layout | {"height": height, "font": font})
 
 
@@ -103,7 +107,10 @@ def _crowd(dataset: Dataset, dots: int) -> go.Figure:
             }
         )
     hidden = axis(visible=False, fixedrange=True)
-    return figure(traces, 360, xaxis=hidden, yaxis=hidden)
+    # Fixed room, since a legend that rewraps as the chart is stretched would cover the top dots.
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 49}
+    margin = {"l": 8, "r": 12, "t": 50, "b": 8}
+    return figure(traces, 360, xaxis=hidden, yaxis=hidden, legend=legend, margin=margin)
 
 
 def _flagged(experiment: Experiment) -> go.Figure:
