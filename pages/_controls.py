@@ -128,8 +128,13 @@ def _size(prefix: str, params: Mapping[str, Param], values: Mapping[str, Value])
         ways.remove("targets")
 
     def switch(way: str) -> None:
-        first = {"ratio": None, "perc_over": _FIRST_PERC_OVER, "targets": targets_text(_sizes())}
-        _state.update(**{prefix + each: first[way] if each == way else None for each in ways})
+        """Each way comes back with the value that it was left with."""
+        sizes = targets_text(_sizes())
+        first: dict[str, Value] = {"ratio": None, "perc_over": _FIRST_PERC_OVER, "targets": sizes}
+        owner = recipe.method.name, prefix, sizes
+        left = _state.bench().kept.setdefault("sizes", {}).setdefault(owner, first)
+        left[chosen] = values.get(prefix + chosen)
+        _state.update(**{prefix + each: left[way] if each == way else None for each in ways})
 
     if len(ways) > 1:
         titles = _SIZE_TITLES | ({"ratio": "Ratio"} if len(ways) > 2 else {})

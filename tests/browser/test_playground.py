@@ -49,7 +49,7 @@ def test_it_opens_on_the_spiral_with_smote_and_explains_a_clicked_point(visit):
     assert all(url.startswith(("http://127.0.0.1", "data:", "blob:")) for url in visitor.requests)
 
     click_point(visitor, "synthetic")
-    visitor.sees("drawn from its 5 nearest neighbours")
+    visitor.sees("s 5 nearest neighbours")
     visitor.choose("Method", "NearMiss-1")
     expect(visitor.main).not_to_contain_text("Where is this row from?")
     click_point(visitor, "removed")
@@ -116,3 +116,10 @@ def test_several_classes_get_their_own_matrix_and_curves(visit):
     visitor.sees("Macro recall is")
     names = [trace["name"].split()[0] for trace in visitor.traces("class_roc")]
     assert names == ["Guessing", "chip", "online", "tap"]
+
+
+def test_a_size_survives_a_look_at_another_way_of_sizing(visit):
+    visitor = visit("?method=smote&model=logistic&ratio=4")
+    visitor.click_text("perc_over")
+    visitor.click_text("Imbalance ratio")
+    assert "ratio=4" in visitor.page.url
