@@ -129,7 +129,9 @@ def _size(prefix: str, params: Mapping[str, Param], values: Mapping[str, Value])
 
     def switch(way: str) -> None:
         """Each way comes back with the value that it was left with."""
-        sizes = targets_text(_sizes())
+        counts = _sizes()
+        balance = (max if "perc_over" in ways else min)(counts.values())
+        sizes = targets_text(dict.fromkeys(counts, balance))
         first: dict[str, Value] = {"ratio": None, "perc_over": _FIRST_PERC_OVER, "targets": sizes}
         owner = recipe.method.name, prefix, sizes
         left = _state.bench().kept.setdefault("sizes", {}).setdefault(owner, first)

@@ -48,6 +48,9 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     rounds = asyncio.create_task(_tidy())
     yield
     rounds.cancel()
+    if workers := sys.modules.get("rarelab.study.comparison.workers"):
+        workers.shut_down()
+        gc.collect()  # Their locks go with them.
 
 
 def _warm_up() -> None:

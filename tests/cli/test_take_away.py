@@ -71,7 +71,7 @@ def test_an_exported_sample_is_not_passed_off_as_a_fair_test(run, table, tmp_pat
     run("report", sample, *options, "-o", report)
     page = report.read_text(encoding="utf-8")
     assert page.index("already resampled") < page.index("In short")
-    assert "no score was computed on a synthetic" not in page
+    assert "before any resampling" not in page
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ class Experiment:
             return ""
         rival = round(outcomes.matched.tp)
         lead = round(outcomes.method.tp) - rival
-        lesson = f"moving the threshold does {'better' if lead else 'just as well'}"
+        lesson = f"moving the threshold does {'better on these rows' if lead else 'just as well'}"
         if lead > 0:
             title = self.recipe.method_title
             lesson = f"{title} is {lead:,} ahead. Only repeated folds can tell that from luck"

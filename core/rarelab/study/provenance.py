@@ -62,10 +62,13 @@ class Change:
         """``1,960 common and 40 rare (2% rare)``, the largest class first."""
         dataset = self.dataset
         order = np.argsort(-dataset.counts, kind="stable")
-        parts = [f"{counts[code]:,} {quoted(dataset.classes[code])}" for code in order]
-        share = percent(counts[dataset.positive_code] / counts.sum())
+        own = dataset.positive_code
+        shown = order if len(order) <= 4 else [*order[order != own][:2], own]
+        parts = [f"{counts[code]:,} {quoted(dataset.classes[code])}" for code in shown]
+        if others := len(order) - len(shown):
+            parts.append(f"{counts.sum() - counts[shown].sum():,} in {others} other classes")
         named = "" if len(parts) == 2 else f" {quoted(dataset.positive)}"
-        return f"{listed(parts, most=4)} ({share}{named})"
+        return f"{listed(parts)} ({percent(counts[own] / counts.sum())}{named})"
 
     @property
     def summary(self) -> str:

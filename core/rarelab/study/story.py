@@ -85,12 +85,15 @@ def _effect(lab: Lab, recipe: Recipe) -> tuple[str, str, str]:
             f"{quality} {figure(ours.average_precision)}. Guessing gets {figure(ours.prevalence)}.",
         )
     method, baseline = experiment.outcomes.method, experiment.outcomes.baseline
+    alarms = f"go from {baseline.fp:,} to {method.fp:,}"
+    if method.fp == baseline.fp:
+        alarms = f"stay at {method.fp:,}"
     # The fair rival shares the largest type with the gain, or the gain would be all that is read.
     return (
         "What did that change?",
         f"The model finds {method.tp:,} of {method.positives:,}, against {baseline.tp:,} before. "
         f"{experiment.fair_contrast}".rstrip(),
-        f"False alarms go from {baseline.fp:,} to {method.fp:,}. {quality} "
+        f"False alarms {alarms}. {quality} "
         f"{figure(ours.average_precision)} with {recipe.method_title} and "
         f"{figure(theirs.average_precision)} without.",
     )

@@ -46,8 +46,9 @@ def spread_reading(comparison: "Comparison") -> str:
         if (number := verdicts.count(verdict))
     ]
     tried = sum(not (row.entry.is_baseline or row.failure) for row in comparison.rows)
+    aside = ", references aside" if any(row.entry.is_reference for row in comparison.rows) else ""
     return (
-        (f"Of the methods, {listed(tally)}. " if verdicts else "")
+        (f"Of the methods{aside}, {listed(tally)}. " if verdicts else "")
         + "A bar that crosses zero is unclear. The bars allow for folds that share training rows"
         + (f", and for making {tried} comparisons at once." if tried > 1 else ".")
     )
@@ -98,11 +99,17 @@ def _model(row: "Row") -> str:
     return title[0].lower() + title[1:] if title.split()[0][1:].islower() else title
 
 
+def _chance(comparison: "Comparison", best: "Row") -> str:
+    if comparison.measure.name == "average_precision" and best.at_half is not None:
+        return f", where guessing gets {comparison.figure(best.at_half.statistics()['prevalence'])}"
+    return ", where guessing gets 0.5" if comparison.measure.name == "roc_auc" else ""
+
+
 def _keep(comparison: "Comparison", best: "Row") -> list[str]:
     sentences = [
         f"Use {_model(best)} without resampling, and choose its threshold to suit your costs. "
         f"Its {comparison.measure.noun} is {comparison.figure(best.value)} over "
-        f"{count(comparison.folds, 'fold')}."
+        f"{count(comparison.folds, 'fold')}{_chance(comparison, best)}."
     ]
     own = [row for row in _methods(comparison) if row.entry.model == best.entry.model]
     if own and own[0].verdict == "unclear":

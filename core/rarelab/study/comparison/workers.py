@@ -83,6 +83,13 @@ def warm_up(workers: int = min(CORES, 4)) -> None:
                     worker.submit(int)
 
 
+def shut_down() -> None:
+    """End the idle processes now, for a program that a signal is about to end."""
+    with _changed:
+        while _idle:
+            _idle.pop().shutdown(kill_workers=True)
+
+
 class _Run:
     """One study's claim on the workers."""
 
