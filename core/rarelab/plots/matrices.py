@@ -73,6 +73,7 @@ def _grid(
         traces,
         height,
         annotations=labels,
+        margin={"l": 76, "r": 12, "t": 48, "b": 8},
         xaxis=axis(title, side="top", **named_ticks(places, calls), **fixed),
         yaxis=axis(
             "" if len(truth) == 2 else "Truly",

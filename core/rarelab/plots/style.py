@@ -55,7 +55,7 @@ def class_colours(dataset: Dataset) -> list[str]:
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     """An axis whose title is plain text."""
-    heading = {"text": plain(title, 48), "standoff": 10}
+    heading = {"text": plain(title, 48), "standoff": 10 if title else 0}
     return {"title": heading, "zeroline": False, "automargin": True, **settings}
 
 

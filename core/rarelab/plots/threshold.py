@@ -167,6 +167,7 @@ def _line(decision: Decision) -> curves.Line:
 def _alone(drawn: go.Figure) -> go.Figure:
     """One curve needs no legend."""
     drawn.layout.showlegend = False
+    drawn.layout.margin.t = 10
     return drawn
 
 
