@@ -106,4 +106,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Functions of __main__ would reach the workers with a copy of the registry, not the real one.
+    from benchmarks import verdicts
+
+    sys.exit(verdicts.main())

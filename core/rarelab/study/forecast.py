@@ -26,7 +26,7 @@ _SMALL_ROWS, _SMALL_CELLS = 20_000, 400_000
 @dataclass(frozen=True)
 class Forecast:
     seconds: float = 0
-    """On idle cores. Expect it to be within a factor of 2 or 3."""
+    """On idle cores, and only roughly."""
     memory: float = 0
     """Bytes, on top of those in use."""
 

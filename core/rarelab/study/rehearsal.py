@@ -82,7 +82,9 @@ class Rehearsal:
         def measure() -> tuple[Pace, int]:
             return self.pace(prepare, rows * growth), getattr(model, "width_", 1)
 
-        pace, width = self.once(("model", model_key, is_grown), measure, (IDLE, 0))
+        # The slower pace will do for the baseline too, and saves a rehearsal.
+        has_slower = is_grown or ("model", model_key, True) in self._known
+        pace, width = self.once(("model", model_key, has_slower), measure, (IDLE, 0))
         return Cost(pace.at(rows * growth), 2 * 8 * width * rows * growth)
 
     def pace(self, prepare: Callable[[int], tuple[int, Callable[[], object]]], rows: float) -> Pace:
