@@ -1,4 +1,5 @@
 import re
+import sys
 import time
 
 import pytest
@@ -22,8 +23,34 @@ def leaderboard(visitor):
     return visitor.main.get_by_test_id("stDataFrame").first
 
 
-def test_a_study_is_run_cancelled_resumed_and_extended(visit):
-    visitor = visit("compare?trees=30")
+HELD = """
+import pathlib, sys, time
+from rarelab.study.comparison import Study
+from streamlit.web.cli import main
+
+def held_run(self, stop, run=Study.run, release=pathlib.Path(sys.argv[1])):
+    def hold(done, total):
+        while done >= total / 2 and not (stop() or release.exists()):
+            time.sleep(0.05)
+
+    return run(self, workers=1, stop=stop, on_progress=hold)
+
+Study.run = held_run
+main(["run", "app.py"])
+"""
+
+
+@pytest.fixture
+def held(tmp_path):
+    """A server whose studies wait half way until they are released, however quick the machine."""
+    release = tmp_path / "release"
+    with driver.server(sys.executable, "-c", HELD, str(release)) as address:
+        yield address, release.touch
+
+
+def test_a_study_is_run_cancelled_resumed_and_extended(visit, held):
+    address, release = held
+    visitor = visit("compare?trees=30", at=address)
     visitor.sees("135 fits in all")
     visitor.sees("It should take")
     press(visitor, "Run the study")
@@ -38,6 +65,7 @@ def test_a_study_is_run_cancelled_resumed_and_extended(visit):
     press(visitor, "Resume")
     assert fits(visitor, r"\. You can")[0] >= kept
     visitor.go("Data")
+    release()
     visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Compare").first.click()
     visitor.sees("No method is shown to beat no resampling")
     visitor.settle()
