@@ -22,7 +22,7 @@ NAVIGATION = (
 def main() -> None:
     _housekeeping.admit()
     # Imported here, so that the server is listening before the slow imports begin.
-    from pages import _source, _text, _url
+    from pages import _source, _table, _text, _url
     from rarelab.errors import RarelabError
 
     st.set_page_config(page_icon=str(PAGES / "_icon.svg"), layout="wide", initial_sidebar_state=330)
@@ -37,7 +37,7 @@ def main() -> None:
     try:
         _source.receive()
         if page.url_path != "present":
-            _source.controls()
+            _table.controls()
         _url.write()
         page.run()
     except RarelabError as error:

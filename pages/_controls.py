@@ -172,7 +172,8 @@ def _targets(name: str, text: str) -> None:
     def change(label: str, rows: int) -> None:
         _state.update(**{name: targets_text(targets | {label: rows})})
 
-    with st.grid(2, min_column_width=100, gap="xsmall"):
+    columns = 2 if max(map(len, sizes)) <= 8 else 1
+    with st.grid(columns, min_column_width=100, gap="xsmall"):
         for label, size in sizes.items():
             param = Param(f"{label} ({size:,})", "Its rows afterwards.", int, 1, default=size)
             _widgets.parameter(param, targets[label], partial(change, label), f"{name}_{label}")

@@ -56,7 +56,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """The slow imports, while the browser is still opening."""
     with _importing:
-        for module in ("pages._source", "pages._scatters", "sklearn.ensemble"):
+        for module in ("pages._table", "pages._scatters", "sklearn.ensemble"):
             import_module(module)
     # Modules never become garbage, and without them a collection is too short to notice.
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Choosing the table: an example or an upload, its target and its positive class."""
+"""Taking in a file or a saved recipe, and saying why one did not load."""
 
 import sys
 from dataclasses import dataclass, replace
@@ -11,17 +11,14 @@ from pages import _state, _url, _widgets
 from pages._state import Bench, File, Visit, bench, visit
 from pages._text import escape
 from rarelab.data.dataset import Columns
-from rarelab.data.examples import EXAMPLES, Example
 from rarelab.data.limits import DASHBOARD_BYTES, check_size
 from rarelab.data.reading import AmbiguousFile, ReadOptions, load_table
-from rarelab.data.target import NumericTarget, is_quantity
+from rarelab.data.target import NumericTarget
 from rarelab.errors import RarelabError
 from rarelab.params import params_of
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Recipe
 from rarelab.study.recipe_file import SavedRecipe
-
-_UPLOAD = "upload"
 
 
 @dataclass
@@ -46,12 +43,6 @@ def receive() -> None:
         if refusal := visit().refusal:
             visit().refusal = None
             st.error(escape(refusal), title="That change was not made", icon=":material/error:")
-
-
-def controls() -> None:
-    with st.sidebar, st.container():
-        _table_controls()
-        _target_controls()
 
 
 def reread(**options: Any) -> None:
@@ -95,7 +86,7 @@ def _open_launch_file() -> None:
         st.session_state.attempt = Attempt(file, recipe, lab)
 
 
-def _uploaded() -> None:
+def uploaded() -> None:
     upload = st.session_state.uploader
     if upload is None:
         st.session_state.attempt = None
@@ -207,69 +198,3 @@ def reading_options(read: ReadOptions, lab: Lab | None, change: Any, prefix: str
             _widgets.parameter(param, getattr(read, name), changed, f"{prefix}_{name}")
         elif lab is not None and len(lab.table.sheets) > 1:
             _widgets.choose("Sheet", f"{prefix}_sheet", lab.table.sheets, lab.table.sheet, changed)
-
-
-def _table_controls() -> None:
-    here, upload = bench(), visit().upload
-    titles = {name: f"{example.title} (example)" for name, example in EXAMPLES.items()}
-    if upload is not None:
-        titles = {_UPLOAD: upload.lab.table.name, **titles}
-    chosen = here.source.name if isinstance(here.source, Example) else _UPLOAD
-    # The box keeps showing an option's old title, so each file gets a box of its own.
-    _widgets.choose("Table", f"table_{id(upload)}", titles, chosen, _switch)
-    st.file_uploader(
-        "Upload your own",
-        key="uploader",
-        on_change=_uploaded,
-        label_visibility="collapsed",
-        help="CSV, TSV, Excel, Parquet, ARFF or KEEL, also zipped.",
-    )
-    with st.container():
-        if isinstance(example := here.source, Example):
-            for name, param in params_of(example).items():
-                reshape = partial(_reshape, example, name)
-                _widgets.parameter(param, getattr(example, name), reshape, f"example_{name}")
-        elif len(here.lab.table.sheets) > 1:
-            table = here.lab.table
-            _widgets.choose("Sheet", "sheet", table.sheets, table.sheet, lambda s: reread(sheet=s))
-
-
-def _switch(name: str) -> None:
-    upload = visit().upload
-    if name == _UPLOAD and upload is not None:
-        visit().bench = upload
-    else:
-        visit().bench = _state.example_bench(EXAMPLES[name](), _first_recipe().method)
-
-
-def _reshape(example: Example, name: str, value: Any) -> None:
-    changed = replace(example, **{name: value})
-    visit().bench = Bench(changed, Lab(changed.table()), bench().recipe)
-
-
-def _target_controls() -> None:
-    lab, recipe = _state.current()
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        _widgets.choose(
-            "Target",
-            "target",
-            list(lab.table.frame.columns),
-            lab.target(recipe.columns),
-            lambda name: _state.apply(partial(_state.with_target, lab, name)),
-        )
-    target = lab.table.frame[lab.target(recipe.columns)]
-    if recipe.columns.rare_range != (None, None) or is_quantity(target):
-        with st.container():
-            for name in ("rare_above", "rare_below"):
-                param = params_of(Columns)[name]
-                _widgets.setting(name, param, getattr(recipe.columns, name), "No limit")
-    dataset = lab.dataset(recipe)
-    with right:
-        _widgets.choose(
-            "Positive class",
-            "positive",
-            dataset.classes,
-            dataset.positive,
-            lambda label: _state.update(positive=label),
-        )
