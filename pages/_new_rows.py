@@ -14,7 +14,6 @@ from rarelab.data.reading import ReadOptions
 from rarelab.data.roles import PROVENANCE_PREFIX
 from rarelab.errors import RarelabError
 from rarelab.export.scoring import Predictor, ScoredRows
-from rarelab.study.lab import fit_key
 
 _SHOWN_ROWS = 200
 
@@ -22,7 +21,8 @@ _SHOWN_ROWS = 200
 def show() -> None:
     lab, recipe = _state.current()
     kept = _state.bench().kept
-    predictor = _state.compute("fit", partial(Predictor.from_lab, lab, recipe))
+    build = partial(Predictor.from_lab, lab, recipe)
+    predictor = _state.compute("fit", partial(lab.remember, "predictor", recipe, build))
     left, right = st.columns([3, 2], gap="large")
     with left:
         paragraph(
@@ -45,7 +45,7 @@ def show() -> None:
     if upload is None:
         return
     read: ReadOptions = kept.get("new_read", ReadOptions())
-    key = upload.file_id, read, fit_key(recipe), recipe.decision
+    key = upload.file_id, read, recipe
     score = partial(predictor.score_table, upload.getvalue(), read, DASHBOARD_BYTES)
     try:
         with st.spinner("Scoring"):

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -126,22 +125,24 @@ def lay_out(lab: Lab, recipe: Recipe, change: Change) -> View:
     return View(plane, sides, slots, marks)
 
 
-def start_fit(
-    lab: Lab, recipe: Recipe, view: View, on_training: bool
-) -> Future[tuple[Experiment, list[Floats | None]]]:
-    """Both models' results and their scores under each plot. The plots do not wait for them."""
+def fit(lab: Lab, recipe: Recipe, view: View, on_training: bool) -> Experiment:
+    """Both models' results. The plots are drawn at once, and get the models' scores afterwards."""
+    sides = recipe.baseline, recipe
 
-    def fit() -> tuple[Experiment, list[Floats | None]]:
+    def job() -> tuple[Experiment, list[Floats | None]]:
         experiment = lab.experiment(recipe, on_training)
-        return experiment, [surface_of(lab, side, view.plane) for side in (recipe.baseline, recipe)]
+        return experiment, [surface_of(lab, side, view.plane) for side in sides]
 
     # Drawn first, because a fit would take the processor from them.
-    view.draw([known_surface(lab, side, view.plane) for side in (recipe.baseline, recipe)])
+    view.draw([known_surface(lab, side, view.plane) for side in sides])
     with st.container():
         if is_large(lab, recipe):
             foresee = partial(forecast, lab, recipe, recipe.baseline)
-            _patience.compute("fit", fit, foresee, "Fitting")
-    return _state.start("fit", fit)
+            experiment, surfaces = _patience.compute("fit", job, foresee, "Fitting")
+        else:  # With no spinner, whose animation slows the charts down.
+            experiment, surfaces = _state.compute("fit", job)
+    view.draw(surfaces)
+    return experiment
 
 
 def _selected(key: str) -> None:

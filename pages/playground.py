@@ -48,26 +48,23 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         **_widgets.bound("on_training", on_training, partial(kept.__setitem__, "on_training")),
     )
 
-fitting = _scatters.start_fit(lab, recipe, view, on_training)
+experiment = _scatters.fit(lab, recipe, view, on_training)
+scored = experiment.method
 with st.container():
-    experiment, surfaces = _state.finish(fitting)
-    view.draw(surfaces)
-    scored = experiment.method
-    with st.container():
-        _results.headline(experiment)
-        judged = f"{len(scored.rows):,} {'training' if on_training else 'test'} rows"
-        caption(
-            f"{recipe.model_title} on {judged}, {scored.sweep.positives:,} of them",
-            quoted(dataset.positive) + (", against the rest." if len(dataset.classes) > 2 else "."),
-            "The model learnt from these rows, so the figures flatter it."
-            if on_training
-            else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
-        )
-        _results.curve_cards(experiment)
-        _results.matrix_cards(experiment)
-        if len(dataset.classes) > 2:
-            st.header("What about the other classes?", anchor=False)
-            _classes.cards(experiment.sides)
+    _results.headline(experiment)
+    judged = f"{len(scored.rows):,} {'training' if on_training else 'test'} rows"
+    caption(
+        f"{recipe.model_title} on {judged}, {scored.sweep.positives:,} of them",
+        quoted(dataset.positive) + (", against the rest." if len(dataset.classes) > 2 else "."),
+        "The model learnt from these rows, so the figures flatter it."
+        if on_training
+        else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
+    )
+    _results.curve_cards(experiment)
+    _results.matrix_cards(experiment)
+    if len(dataset.classes) > 2:
+        st.header("What about the other classes?", anchor=False)
+        _classes.cards(experiment.sides)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(

@@ -172,13 +172,8 @@ def _run(study: Study, workers: int | None, scheduler: str | None) -> Comparison
             warm_up()
         expected = f", {duration(study_forecast(study, workers).seconds)} in all"
 
-    counts = list(study.progress())
-
-    def note(done: int, total: int) -> None:
-        counts[:] = done, total
-
-    start_progress(lambda _: f"{counts[0]:,} of {counts[1]:,} fits{expected}")
-    return study.run(workers=workers, scheduler=scheduler, on_progress=note)
+    start_progress(lambda _: "{:,} of {:,} fits".format(*study.progress()) + expected)
+    return study.run(workers=workers, scheduler=scheduler)
 
 
 def _content(comparison: Comparison) -> dict[str, Any]:

@@ -62,8 +62,7 @@ def table_parser() -> Parser:
     from rarelab.cli import options
 
     parser = Parser(prog="rarelab", allow_abbrev=False)
-    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
-        add(parser)
+    options.add_recipe(parser)
     return parser
 
 

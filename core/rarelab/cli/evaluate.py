@@ -22,8 +22,7 @@ _AREAS = {"average_precision": "Average precision", "roc_auc": "ROC AUC"}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
-        add(parser)
+    options.add_recipe(parser)
     parser.add_argument("--json", action="store_true", help="Print JSON.")
 
 

@@ -20,16 +20,9 @@ _ENDINGS = ", ".join(f"{ending} for the {kind}" for ending, kind in _KINDS.items
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
-        add(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        required=True,
-        metavar="OUT",
-        help=f"A file that ends in {_ENDINGS}. Give it again for more than one.",
+    options.add_recipe(parser)
+    options.add_output(
+        parser, f"A file that ends in {_ENDINGS}. Give it again for more than one.", "append"
     )
 
 

@@ -35,6 +35,18 @@ from rarelab.study.settings import (
 from rarelab.wording import quoted
 
 
+def add_recipe(parser: argparse.ArgumentParser) -> None:
+    """The table, and every setting of a recipe."""
+    for add in (add_table, add_method, add_model, add_decision):
+        add(parser)
+
+
+def add_output(parser: argparse.ArgumentParser, meaning: str, action: str = "store") -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, action=action, required=True, metavar="OUT", help=meaning
+    )
+
+
 def add_table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="The table.")
     parser.add_argument("--recipe", type=Path, help="A saved recipe. Other options override it.")
@@ -113,9 +125,7 @@ def open_lab(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:
     try:
         lab = Lab(arguments.file, recipe.read)
     except AmbiguousFile as error:
-        choices = " or ".join(f"{option_of(error.option)} {choice}" for choice in error.choices)
-        advice = f"{error} Add {choices or option_of(error.option)}."
-        raise AmbiguousFile(advice, error.option, error.choices) from None
+        raise AmbiguousFile(with_advice(error), error.option, error.choices) from None
     names = list(lab.table.frame.columns)
     roles: dict[str, Any] = dict.fromkeys(_column_names(arguments.ignore, names), Role.IGNORED)
     if saved:
@@ -126,6 +136,13 @@ def open_lab(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:
             raise RarelabError(f"--role takes COLUMN=ROLE, not {quoted(pair)}.")
         roles[find_name(name, names)] = role.lower()
     return lab, replace(recipe, columns=recipe.columns.with_roles(roles))
+
+
+def with_advice(error: AmbiguousFile, prefix: str = "") -> str:
+    """The message, and the options that would settle it."""
+    option = option_of(prefix + error.option)
+    choices = " or ".join(f"{option} {choice}" for choice in error.choices)
+    return f"{error} Add {choices or option}."
 
 
 def _retargeted(saved: Recipe, settings: Mapping[str, Value]) -> Recipe:
@@ -196,13 +213,13 @@ def _column_names(words: Iterable[str], names: list[str]) -> list[str]:
     return [find_name(part, names) for part in parts if part]
 
 
-def check_output(path: Path, arguments: argparse.Namespace) -> None:
+def check_output(path: Path, arguments: argparse.Namespace, *inputs: Path) -> None:
     """Refuse, before any work, a file that cannot be written or that would replace an input."""
     if not path.parent.is_dir():
         raise RarelabError(f"There is no folder {quoted(path.parent)} to write into.")
     if path.is_dir():
         raise RarelabError(f"{quoted(path)} is a folder, and the output must be a file.")
-    for given in filter(None, (arguments.file, arguments.recipe)):
+    for given in filter(None, (arguments.file, arguments.recipe, *inputs)):
         if path.exists() and given.exists() and path.samefile(given):
             raise RarelabError(
                 f"Writing {quoted(path)} would replace the input. Choose another name."

@@ -11,11 +11,8 @@ from rarelab.wording import quoted
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
-        add(parser)
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help="An .html file."
-    )
+    options.add_recipe(parser)
+    options.add_output(parser, "An .html file.")
     parser.add_argument(
         "--compare",
         action="store_true",

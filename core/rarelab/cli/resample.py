@@ -15,13 +15,8 @@ from rarelab.wording import count
 def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_table(parser)
     options.add_method(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="OUT",
-        help="A .csv, .parquet or .xlsx file. The test rows of out.csv go to out-test.csv.",
+    options.add_output(
+        parser, "A .csv, .parquet or .xlsx file. The test rows of out.csv go to out-test.csv."
     )
     parser.add_argument(
         "--whole-table",

@@ -19,17 +19,9 @@ _NEW = "new_"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    for add in (options.add_table, options.add_method, options.add_model, options.add_decision):
-        add(parser)
+    options.add_recipe(parser)
     parser.add_argument("new", type=Path, metavar="NEW", help="The rows to score.")
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="OUT",
-        help="A .csv, .parquet or .xlsx file.",
-    )
+    options.add_output(parser, "A .csv, .parquet or .xlsx file.")
     group = parser.add_argument_group("reading the new rows")
     for name, param in params_of(ReadOptions).items():
         group.add_argument(option_of(_NEW + name), metavar=name.upper(), help=param.help)
@@ -38,8 +30,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output: Path = arguments.output
     form, read = format_of(output), _read_options(arguments)
-    options.check_output(output, arguments)
-    options.check_output(output, argparse.Namespace(file=arguments.new, recipe=None))
+    options.check_output(output, arguments, arguments.new)
     if not arguments.new.exists():
         raise RarelabError(f"There is no file {quoted(arguments.new)} to score.")
     lab, recipe = options.open_study(arguments)
@@ -48,9 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         scored = predictor.score_table(arguments.new, read)
     except AmbiguousFile as error:
-        option = option_of(_NEW + error.option)
-        choices = " or ".join(f"{option} {choice}" for choice in error.choices)
-        raise RarelabError(f"{arguments.new.name}: {error} Add {choices or option}.") from None
+        raise RarelabError(f"{arguments.new.name}: {options.with_advice(error, _NEW)}") from None
     except RarelabError as error:
         raise RarelabError(f"{arguments.new.name}: {error}") from None
     output.write_bytes(to_bytes(scored.frame, form))

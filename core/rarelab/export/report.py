@@ -105,7 +105,7 @@ def html_report(lab: Lab, recipe: Recipe, comparison: Comparison | None = None) 
         notes=_data_notes(lab, recipe),
         roles=_roles(dataset),
         split=f"The test rows were split off {lab.splitter(recipe).description}",
-        settings=_settings(dataset, recipe),
+        settings=_settings(lab.settled(recipe)),
         versions={"Python": platform.python_version()}
         | {title: version(name) for title, name in _LIBRARIES.items()},
         config=CONFIG,
@@ -197,9 +197,8 @@ def _roles(dataset: Dataset) -> dict[str, str]:
     }
 
 
-def _settings(dataset: Dataset, recipe: Recipe) -> dict[str, str]:
-    columns = replace(recipe.columns, target=dataset.target, positive=dataset.positive)
-    shown = titled_settings(replace(recipe, columns=columns), defaults=True)
+def _settings(recipe: Recipe) -> dict[str, str]:
+    shown = titled_settings(recipe, defaults=True)
     return shown | {"Test share": percent(recipe.split.test_share)}
 
 

@@ -42,15 +42,14 @@ print(f"ROC AUC            {{sweep.roc_auc:.3f}}")
 
 def python_script(lab: Lab, recipe: Recipe, source: Example | str | os.PathLike[str]) -> str:
     """``source`` is the example, or the path at which the script will look for the file."""
+    recipe = lab.settled(recipe)
     if not isinstance(recipe.model, Choice):
         raise RarelabError("A recipe with your own classifier cannot be written as a script.")
-    dataset, rule = lab.dataset(recipe), recipe.decision
-    columns = dataclasses.replace(recipe.columns, target=dataset.target, positive=dataset.positive)
-    read = lab.table.options or recipe.read
+    rule, read = recipe.decision, recipe.read
     method = _choice(recipe.method, method_named(recipe.method.name).params)
     model = _choice(recipe.model, params_of(model_named(recipe.model.name)))
     parts = {
-        "columns": _settings(columns),
+        "columns": _settings(recipe.columns),
         "method": method,
         "model": model,
         "split": _settings(recipe.split, always=("test_share",)),

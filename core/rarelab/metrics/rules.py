@@ -79,7 +79,6 @@ _THRESHOLD = Param(
     float,
     0,
     ABOVE_EVERY_SCORE,
-    (0, 1, 0.01),
 )
 _RECALL = _share("Required recall", "The share of positive cases that must be found.", 0.01)
 _PRECISION = _share("Required precision", "The share of flagged cases that must be right.", 0.01)

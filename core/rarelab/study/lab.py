@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -77,6 +78,12 @@ class Lab:
         return self.remember(
             "dataset", columns, lambda: make_dataset(self.table, columns, self.guessed_roles)
         )
+
+    def settled(self, recipe: Recipe) -> Recipe:
+        """With the guessed target and positive class, and how the file was read, written out."""
+        dataset = self.dataset(recipe)
+        columns = replace(recipe.columns, target=dataset.target, positive=dataset.positive)
+        return replace(recipe, columns=columns, read=self.table.options or recipe.read)
 
     def splitter(self, recipe: Recipe) -> Splitter:
         key = recipe.columns, recipe.split

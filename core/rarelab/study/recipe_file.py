@@ -41,9 +41,7 @@ class SavedRecipe:
 
 def dump_recipe(lab: Lab, recipe: Recipe) -> bytes:
     """The target and all defaults are written out, so that later versions cannot change them."""
-    dataset = lab.dataset(recipe)
-    settled = replace(recipe.columns, target=dataset.target, positive=dataset.positive)
-    recipe = replace(recipe, columns=settled, read=lab.table.options or recipe.read)
+    dataset, recipe = lab.dataset(recipe), lab.settled(recipe)
     recipe.make_sampler()  # Refuses parameters that contradict each other.
     content = {
         "format": FORMAT,
