@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from rarelab.arrays import Bools, Floats, Ints
 from rarelab.data.columns import as_floats, label_of
+from rarelab.data.target import holds_numbers
 from rarelab.errors import RarelabError
 from rarelab.neighbors import Distance, Neighbours
 from rarelab.samplers import SMOTE, Origin
@@ -67,15 +67,11 @@ def _shared(one: Neighbours, other: Neighbours) -> Ints:
     return np.asarray((one.positions[:, :, None] == other.positions[:, None]).sum(axis=(1, 2)))
 
 
-def _is_number(column: pd.Series) -> bool:
-    return is_numeric_dtype(column) and not is_bool_dtype(column)
-
-
 def mixed(material: Material) -> Material:
     """A few columns, of which at least one holds categories."""
     X = material.rows.X
     varied = [name for name in X.columns if X[name][material.is_rare].nunique() > 1]
-    numbers = [name for name in varied if _is_number(X[name])]
+    numbers = [name for name in varied if holds_numbers(X[name])]
     categories = [
         name
         for name in varied
@@ -181,7 +177,7 @@ def _count_column(material: Material) -> str:
     """Of the columns that count something, the one with most values among the rare rows."""
     sizes = {}
     for name, column in material.rows.X.items():
-        if _is_number(column):
+        if holds_numbers(column):
             values = as_floats(column)[material.is_rare]
             levels = np.unique(values[~np.isnan(values)])
             if len(levels) > 2 and np.ptp(levels) <= _WIDEST_COUNT and not (levels % 1).any():
