@@ -126,7 +126,7 @@ def test_a_long_study_holds_up_nobody_and_ends_with_its_tab(visit):
         return [w for w, was in zip(workers, before, strict=True) if w.cpu_times().user > was]
 
     def wait_until(condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + driver.PATIENCE_MS / 1000
         while True:
             assert time.monotonic() < deadline
             try:

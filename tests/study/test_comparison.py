@@ -18,9 +18,7 @@ from rarelab.samplers import Sampler
 from rarelab.study.comparison import ComparisonPlan, Grid, Study, compare
 from rarelab.study.comparison.advice import half_reading, sweep_reading
 from rarelab.study.comparison.column import BestColumn
-from rarelab.study.comparison.estimate import study_forecast
 from rarelab.study.comparison.table import leaderboard_table
-from rarelab.study.forecast import duration
 from rarelab.study.lab import Lab
 from rarelab.study.recipe import Choice, Recipe
 from rarelab.study.splits import SplitPlan
@@ -356,19 +354,3 @@ def test_the_figures_draw_the_verdicts_intervals_and_keep_names_as_text():
             assert x + reach == pytest.approx(row.judgement.interval.high if row.judgement else 0)
     assert "&lt;a&gt;x" in " ".join(drawn.layout.yaxis.ticktext)
     assert "<a>" not in str(go.Figure(plots.leaderboard(comparison).to_dict()))
-
-
-def test_the_estimate_covers_only_what_is_left():
-    lab = Lab(simple())
-    small, large = (Study(lab, LOGISTIC, plan("smote", repeats=n)) for n in (1, 3))
-    whole = study_forecast(large).seconds
-    assert whole > 0
-    small.run(workers=1)
-    assert study_forecast(small).seconds == 0
-    assert study_forecast(large).seconds == pytest.approx(whole * 2 / 3, rel=0.02)
-    assert [duration(s) for s in (2, 41, 170, 7300)] == [
-        "a few seconds",
-        "about 40 seconds",
-        "about 3 minutes",
-        "about 2 hours",
-    ]

@@ -1,5 +1,7 @@
 """Forecasts are tested on a clock that the test controls, never on real timings."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,9 @@ from rarelab import Choice, Columns, Lab, RarelabError, Recipe, RegressionPlan, 
 from rarelab.models import Logistic
 from rarelab.study import forecast as module
 from rarelab.study import rehearsal
-from rarelab.study.forecast import Forecast, forecast, sample_forecast
+from rarelab.study.comparison import ComparisonPlan, Study
+from rarelab.study.comparison.estimate import study_forecast
+from rarelab.study.forecast import Forecast, duration, forecast, sample_forecast
 from rarelab.study.regression.trial import regression_forecast
 from rarelab.study.rehearsal import Pace
 from tests.tables import claims
@@ -58,6 +62,29 @@ def test_only_work_still_to_do_is_counted(lab, fits_cost):
     assert folds * min(3, module.CORES) == pytest.approx(800, rel=0.05)
 
 
+def test_a_studys_estimate_is_steady_and_covers_only_what_is_left(fits_cost):
+    fits_cost(lambda rows: 1 + rows**1.5 / 1e4)
+    lab = Lab(claims())
+    small, large = (
+        Study(lab, RECIPE, ComparisonPlan(["smote"], folds=3, repeats=n, references=False))
+        for n in (1, 3)
+    )
+    whole = study_forecast(large, workers=1).seconds
+    assert study_forecast(large, workers=1).seconds == whole > 0
+    small.run(workers=1)
+    assert study_forecast(small).seconds == 0
+    assert study_forecast(large, workers=1).seconds == pytest.approx(whole * 2 / 3, rel=0.01)
+
+
+def test_a_duration_is_rounded():
+    assert [duration(s) for s in (2, 41, 170, 7300)] == [
+        "a few seconds",
+        "about 40 seconds",
+        "about 3 minutes",
+        "about 2 hours",
+    ]
+
+
 def test_a_small_table_is_not_rehearsed():
     assert forecast(Lab(claims()), RECIPE) == Forecast()
 
@@ -66,7 +93,8 @@ def test_noise_cannot_flatten_the_line():
     assert Pace((500, 1500), (0.2, 0.19)).at(150_000) > 3
 
 
-def test_a_sample_that_the_memory_cannot_hold_is_refused(lab, monkeypatch):
+def test_a_sample_that_the_memory_cannot_hold_is_refused(lab, fits_cost, monkeypatch):
+    fits_cost(lambda rows: 0)
     recipe = Recipe(method=Choice("random-over", perc_over=5000))
     expected = sample_forecast(lab, recipe)
     assert 1 < expected.memory / lab.resampled(recipe).X.memory_usage().sum() < 3
@@ -76,7 +104,8 @@ def test_a_sample_that_the_memory_cannot_hold_is_refused(lab, monkeypatch):
         expected.check_memory()
 
 
-def test_predicting_a_number_is_foretold_too(lab):
+def test_predicting_a_number_is_foretold_too(lab, monkeypatch):
+    monkeypatch.setattr(rehearsal.time, "thread_time", itertools.count().__next__)
     recipe, plan = Recipe(Columns("0", rare_above=2)), RegressionPlan("random-under", "linear")
     assert regression_forecast(lab, recipe, plan).seconds > 0
     regression_trial(lab, recipe, plan)

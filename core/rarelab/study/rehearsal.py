@@ -82,9 +82,11 @@ class Rehearsal:
         def measure() -> tuple[Pace, int]:
             return self.pace(prepare, rows * growth), getattr(model, "width_", 1)
 
-        # The slower pace will do for the baseline too, and saves a rehearsal.
-        has_slower = is_grown or ("model", model_key, True) in self._known
-        pace, width = self.once(("model", model_key, has_slower), measure, (IDLE, 0))
+        # The slower pace will do for a baseline that has none yet, and saves a rehearsal.
+        own, slower = ("model", model_key, is_grown), ("model", model_key, True)
+        if slower in self._known:
+            self._known.setdefault(own, self._known[slower])
+        pace, width = self.once(own, measure, (IDLE, 0))
         return Cost(pace.at(rows * growth), 2 * 8 * width * rows * growth)
 
     def pace(self, prepare: Callable[[int], tuple[int, Callable[[], object]]], rows: float) -> Pace:
