@@ -15,11 +15,13 @@ needs_extra = pytest.mark.skipif(forest.best_engine() != "intel", reason="needs 
 
 
 @needs_extra
-@pytest.mark.parametrize("case", ["plain", "gaps", "weights"])
+@pytest.mark.parametrize("case", ["plain", "gaps", "scattered gaps", "weights"])
 def test_the_engines_agree_and_the_fast_one_never_falls_back(case):
     X, y = make_classification(6000, 8, n_informative=5, weights=[0.9], random_state=0)
     if case == "gaps":
         X[(np.arange(len(y)) % 3 == 0) & (y == 1), 0] = np.nan
+    if case == "scattered gaps":
+        X[np.random.default_rng(0).random(X.shape) < 0.3] = np.nan
     weights = compute_sample_weight("balanced", y[:2000]) if case == "weights" else None
     plain, fast = (
         Forest(trees=60, engine=engine, random_state=0).fit(X[:2000], y[:2000], weights)

@@ -172,19 +172,21 @@ class Standardiser(TransformerMixin, BaseEstimator):
 
 
 class GapFiller(TransformerMixin, BaseEstimator):
-    """For trees that take no gaps: a value below all others, which one split can set apart.
+    """For trees that take no gaps: the median, and a flag for each column that had gaps.
 
-    A column that had no gap to learn from gets its mean.
+    A value beyond the others would need no flag, but sends every gap to one side of each split.
     """
 
     def fit(self, X: Floats, y: Any = None) -> Self:
-        low, high, mean = np.nanmin(X, axis=0), np.nanmax(X, axis=0), X.mean(axis=0)
-        self.fill_ = np.where(np.isnan(mean), low - (high - low) - 1, mean)
+        self.fill_ = np.array([np.nanmedian(column) for column in X.T])
+        self.has_gaps_ = np.isnan(X).any(axis=0)
         return self
 
     def transform(self, X: Floats) -> Floats:
         gaps = np.isnan(X)
-        return np.where(gaps, self.fill_, X) if gaps.any() else X
+        if not (gaps.any() or self.has_gaps_.any()):
+            return X
+        return np.hstack([np.where(gaps, self.fill_, X), gaps[:, self.has_gaps_]])
 
 
 class Binner(TransformerMixin, BaseEstimator):
