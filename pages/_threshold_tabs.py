@@ -21,7 +21,7 @@ from rarelab.study import cells
 from rarelab.study import decision_text as text
 from rarelab.study.decision import Decision
 from rarelab.study.forecast import forecast
-from rarelab.study.importance import SHUFFLES, permutation_importance
+from rarelab.study.importance import SHUFFLES, importance_forecast, permutation_importance
 from rarelab.study.lab import Lab, fit_key
 from rarelab.study.recipe import Recipe
 from rarelab.study.score_scale import score_text
@@ -214,9 +214,9 @@ def _importance(decision: Decision) -> None:
                 "Measure importance", on_click=_keep("importance"), args=(key,), type="primary"
             )
             return
-        with st.container(), st.spinner("Shuffling"):
-            job = partial(permutation_importance, here.lab, here.recipe)
-            measured = _state.compute("importance", job)
+        job = partial(permutation_importance, here.lab, here.recipe)
+        foresee = partial(importance_forecast, here.lab, here.recipe)
+        measured = _patience.compute("importance", job, foresee, "Shuffling")
         _widgets.chart(diagnosis.importance(measured), "importance", "Importance of each input")
         cut = f"The top {diagnosis.SHOWN_COLUMNS} are drawn." * (columns > diagnosis.SHOWN_COLUMNS)
         caption(measured.reading, "Lines span the shuffles.", cut)

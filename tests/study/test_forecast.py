@@ -13,6 +13,7 @@ from rarelab.study import rehearsal
 from rarelab.study.comparison import ComparisonPlan, Study
 from rarelab.study.comparison.estimate import study_forecast
 from rarelab.study.forecast import Forecast, duration, forecast, sample_forecast
+from rarelab.study.importance import SHUFFLES, importance_forecast, permutation_importance
 from rarelab.study.regression.trial import regression_forecast
 from rarelab.study.rehearsal import Pace
 from tests.tables import claims
@@ -74,6 +75,21 @@ def test_a_studys_estimate_is_steady_and_covers_only_what_is_left(fits_cost):
     small.run(workers=1)
     assert study_forecast(small).seconds == 0
     assert study_forecast(large, workers=1).seconds == pytest.approx(whole * 2 / 3, rel=0.01)
+
+
+def test_importance_is_foretold_from_scoring_a_few_rows(lab, monkeypatch):
+    now, predict = [0.0], Logistic.predict_proba
+
+    def slow_predict(self, X):
+        now[0] += len(X) / 100
+        return predict(self, X)
+
+    monkeypatch.setattr(Logistic, "predict_proba", slow_predict)
+    monkeypatch.setattr(rehearsal.time, "thread_time", lambda: now[0])
+    expected = importance_forecast(lab, RECIPE)
+    shuffled = 3 * SHUFFLES * permutation_importance(lab, RECIPE).rows
+    assert expected.seconds * min(3, module.CORES) == pytest.approx(shuffled / 100, rel=0.01)
+    assert importance_forecast(lab, RECIPE) == Forecast()
 
 
 def test_a_duration_is_rounded():

@@ -1,5 +1,6 @@
 """What a model relies on: how far its ranking of test rows falls when a column is shuffled."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,8 +10,10 @@ from rarelab.arrays import Floats, Ints
 from rarelab.errors import RarelabError
 from rarelab.metrics import Sweep
 from rarelab.study.fitting import Scored, class_scores
+from rarelab.study.forecast import Forecast
 from rarelab.study.lab import Lab, fit_key
 from rarelab.study.recipe import Recipe
+from rarelab.study.rehearsal import IDLE, Cost, Rehearsal
 from rarelab.study.threads import together
 from rarelab.wording import count, figure, listed, quoted
 
@@ -43,18 +46,42 @@ class Importance:
 
 def permutation_importance(lab: Lab, recipe: Recipe) -> Importance:
     """Nothing is refitted, and the threshold plays no part."""
-    key = fit_key(recipe), recipe.decision.prevalence
-    return lab.remember("importance", key, partial(_measure, lab, recipe))
+    return lab.remember("importance", _key(recipe), partial(_measure, lab, recipe))
 
 
-def _measure(lab: Lab, recipe: Recipe) -> Importance:
-    dataset = lab.dataset(recipe)
-    names = list(dataset.X.columns)
+def importance_forecast(lab: Lab, recipe: Recipe) -> Forecast:
+    """For the shuffles. A small table has one too: a slow model scores many rows for each input."""
+    if lab.has("importance", _key(recipe)):
+        return Forecast()
+    dataset, inputs = lab.dataset(recipe), len(_inputs(lab, recipe))
+    rows = SHUFFLES * len(_sample(lab.scored(recipe), np.random.default_rng(0)))
+    rehearsal = Rehearsal(lab, recipe, lab.split(recipe).train)
+
+    def prepare(size: int) -> tuple[int, Callable[[], object]]:
+        X = dataset.X.take(rehearsal.positions(size))
+        return len(X), partial(class_scores, model, X, len(dataset.classes))
+
+    model = lab.model(recipe)
+    pace = rehearsal.once(("scoring", fit_key(recipe)), lambda: rehearsal.pace(prepare, rows), IDLE)
+    return Forecast.of([Cost(pace.at(rows), 0)] * inputs)
+
+
+def _key(recipe: Recipe) -> Hashable:
+    return fit_key(recipe), recipe.decision.prevalence
+
+
+def _inputs(lab: Lab, recipe: Recipe) -> list[str]:
+    names = list(lab.dataset(recipe).X.columns)
     if len(names) > MOST_COLUMNS:
         raise RarelabError(
             f"Importance is measured for up to {MOST_COLUMNS:,} inputs, and this table has "
             f"{len(names):,}."
         )
+    return names
+
+
+def _measure(lab: Lab, recipe: Recipe) -> Importance:
+    dataset, names = lab.dataset(recipe), _inputs(lab, recipe)
     model, test = lab.model(recipe), lab.scored(recipe)
     rng = np.random.default_rng(recipe.seed)
     picked = _sample(test, rng)
