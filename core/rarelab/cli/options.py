@@ -135,6 +135,11 @@ def open_lab(arguments: argparse.Namespace) -> tuple[Lab, Recipe]:
         if not is_pair:
             raise RarelabError(f"--role takes COLUMN=ROLE, not {quoted(pair)}.")
         roles[find_name(name, names)] = role.lower()
+    if roles and (target := lab.target(recipe.columns)) in roles:
+        raise RarelabError(
+            f"{quoted(target)} is the target, so it cannot be ignored or given a role. "
+            "To predict another column, name it with --target."
+        )
     return lab, replace(recipe, columns=recipe.columns.with_roles(roles))
 
 
@@ -197,7 +202,10 @@ def tell(notes: Iterable[str]) -> None:
 def _settings(arguments: argparse.Namespace) -> dict[str, Value]:
     known = all_settings()
     given = {name: text for name, text in vars(arguments).items() if name in known}
-    if choice := getattr(arguments, "threshold_or_rule", None):
+    for name in ("method", "model"):
+        if given.get(name) == "":
+            raise RarelabError(f"--{name} is empty. See --help for its choices.")
+    if (choice := getattr(arguments, "threshold_or_rule", None)) is not None:
         if choice not in RULES and not choice.replace(".", "")[:1].isdigit():
             raise RarelabError(
                 f"--threshold takes a score from 0 to 1 or one of {', '.join(list(RULES)[1:])}, "
