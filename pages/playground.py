@@ -60,6 +60,8 @@ with st.container():
         if on_training
         else f"They were split off {lab.splitter(recipe).description}, before any resampling.",
     )
+    with st.container():
+        notes(scored.notes)
     _results.curve_cards(experiment)
     _results.matrix_cards(experiment)
     if len(dataset.classes) > 2:

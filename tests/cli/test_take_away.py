@@ -18,6 +18,13 @@ def test_an_exported_recipe_and_model_give_the_same_numbers(run, table, tmp_path
     assert "k=3" in script.read_text()
 
 
+@pytest.mark.parametrize("name", ["out.json", "out.py"])
+def test_targets_for_an_unknown_class_are_not_exported(refuse, table, tmp_path, name):
+    words = "--method", "smote", "--targets", "maybe=90", "-o", tmp_path / name
+    assert "no class “maybe”" in refuse("export", table, *words)
+    assert not (tmp_path / name).exists()
+
+
 def test_the_report_can_run_the_comparison(run, table, tmp_path):
     output = tmp_path / "report.html"
     verdict = run("report", table, *OPTIONS, "--compare", "-o", output).splitlines()[0]

@@ -145,3 +145,20 @@ def test_infinite_values_are_refused_until_treated_as_missing():
 def test_a_table_of_identifiers_says_that_nothing_is_left():
     with pytest.raises(RarelabError, match="No column is left"):
         Lab(claims()[["claim_id", "fraud"]]).scored(Recipe())
+
+
+def test_a_method_inside_a_model_is_heard_and_names_the_classes():
+    recipe = Recipe(model=Choice("balanced-bagging", sampler="smote", bags=2))
+    [note] = Lab(claims(200, 6)).method_notes(recipe)
+    assert note.startswith("Inside the model: ")
+    assert "“yes”" in note
+
+
+def test_a_large_table_keeps_few_samples_and_going_back_refits_nothing(monkeypatch):
+    monkeypatch.setattr(lab_module, "_BULKY_CELLS", 1)
+    lab = Lab(claims())
+    recipes = [Recipe(method=Choice("smote", k=k), model="logistic") for k in range(1, 6)]
+    first, *_ = map(lab.scored, recipes)
+    held = [lab.has("resampled", lab_module.sample_key(recipe)) for recipe in recipes]
+    assert held == [False, False, True, True, True]
+    assert lab.scored(recipes[0]) is first

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _evaluate(lab: Lab, recipe: Recipe) -> dict[str, Any]:
     dataset, rule = lab.dataset(recipe), recipe.decision
-    notes = [*options.table_notes(lab, recipe), *lab.resampled(recipe).notes]
+    notes = options.table_notes(lab, recipe)
 
     def calibrate() -> dict[str, Any]:
         try:
@@ -66,7 +66,7 @@ def _evaluate(lab: Lab, recipe: Recipe) -> dict[str, Any]:
             experiment.outcomes.matched.at_prevalence(rule.prevalence)
         ),
         "reading": experiment.reading,
-        "notes": notes,
+        "notes": [*notes, *lab.method_notes(recipe)],
     }
 
 

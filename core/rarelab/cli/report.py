@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
             options.foretell(study_forecast(study))
         comparison = study.run()
     options.foretell(forecast(lab, recipe, recipe.baseline, probabilities=True))
-    notes = [*options.table_notes(lab, recipe), *lab.resampled(recipe).notes]
+    notes = [*options.table_notes(lab, recipe), *lab.method_notes(recipe)]
     output.write_bytes(html_report(lab, recipe, comparison).encode())
     options.tell(notes)
     if comparison is not None:

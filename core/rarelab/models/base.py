@@ -1,6 +1,7 @@
 """The contract of a model: a scikit-learn classifier that takes a table as it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -34,11 +35,15 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         """A transformer that the encoded matrix passes through first, if one is needed."""
         return None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, class_names: Sequence[str] | None = None
+    ) -> Self:
+        """If ``y`` holds positions in ``class_names``, messages use those names."""
         self.check()
         self.encoder_ = Encoder()
         matrix = self.encoder_.fit_transform(X)
         rows = Rows(X, y, weights=sample_weight)
+        rows.names = class_names
         if rows.weights is not None and not rows.weights.any():
             raise RarelabError("Every row has a weight of 0, so nothing is learnt.")
         categorical = self.encoder_.categorical_

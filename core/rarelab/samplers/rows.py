@@ -1,6 +1,6 @@
 """Checked training rows, which remember the work that samplers do on them."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -32,6 +32,8 @@ class Rows:
     ) -> None:
         self.X, self.y, self._roles = X, y, roles
         self.table = Table(X, roles)
+        self.names: Sequence[str] | None = None
+        """What messages call the classes, if ``y`` holds positions in this list."""
         self._labels = _one_label_per_row(y, len(self.table))
         self.classes, self.counts = _classes(self._labels)
         """Each row's class as a number from 0, in the order of the labels, and the class sizes."""
@@ -77,7 +79,8 @@ class Rows:
 
     def name(self, label: int) -> str:
         """A class as it is written in a sentence."""
-        return quoted(self.label(label))
+        given = self.label(label)
+        return quoted(given if self.names is None else self.names[given])
 
     def label(self, label: int) -> Any:
         """A class as it is in ``y``."""
@@ -95,7 +98,7 @@ class Rows:
     def after(self, X: Any, y: Any, weights: Floats | None, oversampled: bool) -> "Rows":
         """The output of one sampler as the input of the next."""
         following = Rows(X, y, weights=weights, roles=self._roles)
-        following.active, following.share = self.active, self.share
+        following.active, following.share, following.names = self.active, self.share, self.names
         following.oversampled = oversampled or self.oversampled
         # Balancing leaves a tie, which must not change which class counts as the rare one.
         sizes = np.where(self.active, following.counts, np.inf)

@@ -27,6 +27,8 @@ class Scored:
     """Positions in the dataset."""
     class_scores: Floats
     """One column for each of the dataset's classes."""
+    notes: tuple[str, ...] = ()
+    """What a method inside the model had to say."""
 
     @property
     def scores(self) -> Floats:
@@ -76,8 +78,9 @@ def training_rows(dataset: Dataset, rows: Ints, whole: float | None = None) -> R
 
 def train(model: Model, sample: Resampled) -> Model:
     """Fit on resampled rows. The model learns classes by their codes in the dataset."""
+    labels = sample.y.cat
     with fair_share(sample.X.size):
-        return model.fit(sample.X, sample.y.cat.codes.to_numpy(), sample.weights)
+        return model.fit(sample.X, labels.codes.to_numpy(), sample.weights, labels.categories)
 
 
 def class_scores(model: Model, X: pd.DataFrame, classes: int) -> Floats:
@@ -90,7 +93,9 @@ def class_scores(model: Model, X: pd.DataFrame, classes: int) -> Floats:
 
 
 def score(model: Model, dataset: Dataset, rows: Ints) -> Scored:
-    return Scored(dataset, rows, class_scores(model, dataset.X.take(rows), len(dataset.classes)))
+    scores = class_scores(model, dataset.X.take(rows), len(dataset.classes))
+    notes = tuple(f"Inside the model: {note}" for note in getattr(model, "notes_", ()))
+    return Scored(dataset, rows, scores, notes)
 
 
 def pooled(parts: Sequence[Scored]) -> Scored:

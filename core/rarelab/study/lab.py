@@ -28,8 +28,10 @@ from rarelab.wording import count
 
 T = TypeVar("T")
 
-_CACHED_CELLS = 10_000_000
-"""Each stage keeps about this many cells of table, but never fewer than three results."""
+_CACHED_CELLS, _BULKY_CELLS = 10_000_000, 500_000
+"""Each stage keeps results for about this many cells of table, but never fewer than three."""
+_BULKY = ("resampled", "model")
+"""Each can outweigh the table. Their scores are kept longer, so going back refits nothing."""
 
 
 class Lab:
@@ -46,7 +48,11 @@ class Lab:
         self.table = (
             source if isinstance(source, Table) else load_table(source, read or ReadOptions())
         )
-        self._memo = Memo(min(12, max(3, _CACHED_CELLS // max(1, self.table.frame.size))))
+        entries, bulky = (
+            min(12, max(3, cells // max(1, self.table.frame.size)))
+            for cells in (_CACHED_CELLS, _BULKY_CELLS)
+        )
+        self._memo = Memo(entries, dict.fromkeys(_BULKY, bulky))
 
     def remember(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something derived from this table, for as long as the lab lives."""
@@ -82,6 +88,8 @@ class Lab:
     def settled(self, recipe: Recipe) -> Recipe:
         """With the guessed target and positive class, and how the file was read, written out."""
         dataset = self.dataset(recipe)
+        for label in recipe.method.named_classes:
+            find_name(label, dataset.classes, "class")
         columns = replace(recipe.columns, target=dataset.target, positive=dataset.positive)
         return replace(recipe, columns=columns, read=self.table.options or recipe.read)
 
@@ -142,6 +150,10 @@ class Lab:
             return score(self.model(recipe), self.dataset(recipe), rows)
 
         return self.remember("scored", (fit_key(recipe), on_training), compute)
+
+    def method_notes(self, recipe: Recipe) -> list[str]:
+        """What the method had to say, and any method inside the model."""
+        return [*self.resampled(recipe).notes, *self.scored(recipe).notes]
 
     def experiment(self, recipe: Recipe, on_training: bool = False) -> Experiment:
         def side(which: Recipe) -> tuple[Scored, float]:

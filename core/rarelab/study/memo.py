@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -10,10 +10,10 @@ T = TypeVar("T")
 
 
 class Memo:
-    """Keeps the most recently used results of each stage."""
+    """Keeps the most recently used results of each stage, or of some stages ``fewer``."""
 
-    def __init__(self, entries: int) -> None:
-        self._entries = entries
+    def __init__(self, entries: int, fewer: Mapping[str, int] | None = None) -> None:
+        self._entries, self._fewer = entries, fewer or {}
         self._stages: dict[str, OrderedDict[Hashable, Future[Any]]] = defaultdict(OrderedDict)
         self._lock = threading.Lock()
 
@@ -28,7 +28,7 @@ class Memo:
             results = self._stages[stage]
             future: Future[T] = results.setdefault(key, mine)
             results.move_to_end(key)
-            if len(results) > self._entries:
+            if len(results) > self._fewer.get(stage, self._entries):
                 results.popitem(last=False)
         if future is mine:
             try:

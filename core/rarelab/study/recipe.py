@@ -12,7 +12,7 @@ from rarelab.metrics import ThresholdRule
 from rarelab.models import Model, Wrapped, build_model, model_named
 from rarelab.params import Param, Value, check_params, check_values, declare, params_of
 from rarelab.samplers import Sampler, method_named
-from rarelab.samplers.targets import targets_text
+from rarelab.samplers.targets import parse_targets, targets_text
 from rarelab.study.splits import SplitPlan
 
 BASELINE = "none"
@@ -33,6 +33,12 @@ class Choice:
     @property
     def values(self) -> dict[str, Value]:
         return dict(self.items)
+
+    @property
+    def named_classes(self) -> list[str]:
+        """Those that it has targets for."""
+        texts = (text for name, text in self.items if name.endswith("targets") and text)
+        return [label for text in texts for label in parse_targets(str(text))]
 
     def without_targets(self) -> "Choice":
         """For another table or target column, whose classes they would not name."""
