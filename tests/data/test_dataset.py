@@ -29,6 +29,7 @@ def dataset(frame, **columns):
         ("n", RNG.permutation(200), Role.IDENTIFIER),
         ("CustomerID", RNG.integers(0, 10**5, 200), Role.IDENTIFIER),
         ("account", 10**9 + RNG.choice(10**8, 200, replace=False), Role.IDENTIFIER),
+        ("custid", np.arange(200) * 997, Role.IDENTIFIER),
         ("store_id", RNG.integers(100, 120, 200), Role.CATEGORICAL),
         ("code", [f"A{n}" for n in range(200)], Role.IDENTIFIER),
         (
@@ -78,10 +79,11 @@ def test_rows_without_a_target_are_set_aside_and_counted():
     assert "3 rows" in made.notes[0]
 
 
-def test_na_beside_two_classes_is_no_class_unless_asked_for():
-    frame = pd.DataFrame({"x": RNG.random(40), "y": ["yes"] * 10 + ["no"] * 23 + ["NA"] * 7})
+@pytest.mark.parametrize("gap", ["NA", "."])
+def test_na_beside_two_classes_is_no_class_unless_asked_for(gap):
+    frame = pd.DataFrame({"x": RNG.random(40), "y": ["yes"] * 10 + ["no"] * 23 + [gap] * 7})
     assert (dataset(frame).positive, dataset(frame).without_target) == ("yes", 7)
-    assert dataset(frame, positive="NA").counts.sum() == 40
+    assert dataset(frame, positive=gap).counts.sum() == 40
 
 
 def test_names_and_labels_forgive_letter_case():
@@ -94,6 +96,7 @@ def test_names_and_labels_forgive_letter_case():
     [
         (lambda f: f.assign(fraud="no"), {}, "only one class"),
         (lambda f: f.assign(fraud=None), {"target": "fraud"}, "empty in every row"),
+        (lambda f: f[["claim_id"]], {}, "only one column.*separator"),
         (lambda f: f, {"target": "claim_id"}, "limit is 100 classes"),
         (lambda f: f, {"target": "fraut"}, "Did you mean “fraud”"),
         (lambda f: f, {"positive": "maybe"}, "no class “maybe”"),

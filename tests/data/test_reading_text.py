@@ -49,6 +49,11 @@ def load(text, **options):
         (HEADER + BODY + "(4 rows affected)", "4 rows"),
         (HEADER + BODY.replace("Eva", "\n  \n,,,\nEva"), "3 blank rows"),
         (HEADER + BODY.replace("Eva", HEADER + "Eva"), "1 repeat"),
+        (HEADER + BODY.replace("Eva", HEADER.upper() + "Eva"), "1 repeat"),
+        (HEADER + BODY.replace("Eva", "----,------,-,-----\nEva"), "1 row of dashes"),
+        (HEADER + "-----+----+---+---\n" + BODY + "(4 rows)\n", "-----+"),
+        ("+---+---+\n".join(["", HEADER, BODY, "4 rows in set (0.00 sec)\n"]), "+---+"),
+        (HEADER + BODY + "Total,52,14,\nMin,1.75,1,\nMax,30.5,8,\n", "Max"),
         (HEADER + BODY.replace("Eva", "# checked\nEva"), "checked"),
         ((HEADER + BODY).replace("\n", ",,\n"), "2 columns"),
         (HEADER + BODY.replace("\n", ",\n"), "1 column"),
@@ -150,6 +155,38 @@ def test_a_fault_far_down_a_long_file_is_placed(place, line):
 @pytest.mark.parametrize("total", ["Total,104000,28000,", "Total,104000"])
 def test_a_total_below_a_long_file(total):
     assert len(load(HEADER + BODY * 2000 + total).frame) == 8000
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *(
+            [BODY * 2, f"{label},104,28,\n"]
+            for label in ("", "Overall", "Gesamtergebnis", "Razem", "TOTAL (8 customers)")
+        ),
+        [BODY * 2, ",,,\n,104,,\n"],
+        ["Total,104,28,\n", BODY * 2],
+        [BODY, "North Total,52,14,\n", BODY, "South Total,52,14,\n", "Grand Total,104,28,\n"],
+    ],
+)
+def test_totals_are_known_by_their_sums(lines):
+    table = load(HEADER + "".join(lines))
+    pd.testing.assert_frame_equal(table.frame, load(HEADER + BODY * 2).frame)
+    assert "104" in " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + BODY * 2 + "Kim,900,3,\n",
+        HEADER + BODY * 2 + "Max,2.5,3,\n",
+        HEADER + BODY + "Total,2.5,3,\n" + BODY,
+        "name,size,y\n" + "a,5,0\n" * 8 + "b,5,1\nc,,1\n",
+        "first,second\n" + "+,-\n-,-\n--,--\n+,+\n" * 3,
+    ],
+)
+def test_rows_that_only_resemble_totals_or_rules_are_kept(text):
+    assert len(load(text, header_row=1).frame) == text.count("\n") - 1
 
 
 def test_cells_of_many_lines_in_a_long_file():

@@ -38,6 +38,9 @@ def values(table):
         (["−1.5", "(2.5)", "3.5-", "\uff14.\uff15"], [-1.5, -2.5, -3.5, 4.5], "float64"),
         (["$1,200.50", "-$3", "($4)", "5"], [1200.5, -3, -4, 5], "float64"),
         (["12%", "0", "7.5 %"], [12, 0, 7.5], "float64"),
+        (["Rs. 1,200.50", "Rs. 3"], [1200.5, 3], "float64"),
+        (["SEK 12", "SEK 3"], [12, 3], "int64"),
+        (["1", ".A", ".z", "[NULL]", "#¡VALOR!"], [1, *[None] * 4], "Int64"),
         (["36 months", "60 months"], [36, 60], "int64"),
         (["", "?"], [None, None], "float64"),
     ],
@@ -59,6 +62,9 @@ def test_numbers(cells, expected, dtype):
         ["0", "1", "2"] * 50 + ["3+"],
         [*map(str, range(600)), "C536"],
         ["4G", "5G"],
+        ["SEK12", "SEK13"],
+        ["General 2020", "Outlet 2021"],
+        ["01.02.21-01.03.21", "01.03.21-01.04.21"],
         ["$5", "€6"],
         ["5%", "0.05", "6%", "0.5"],
         ["1.2.10", "1.3.11"],
@@ -98,9 +104,9 @@ def test_a_stray_word_among_measurements_is_missing_and_named():
 
 
 def test_many_words_keep_a_column_as_text_and_are_named():
-    table = load([*MEASURES[:50], *["<0.1"] * 5])
+    table = load([*MEASURES[:50], *["<0.1"] * 25])
     assert table.frame["value"].dtype == "str"
-    assert "“<0.1” in row 51 and 4 other cells" in table.notes[0]
+    assert "“<0.1” in row 51 and 24 other cells" in table.notes[0]
 
 
 @pytest.mark.parametrize("late", ["NaN", "n/a"])
@@ -126,6 +132,23 @@ def test_a_gap_far_down_a_column_is_noted(late):
                 ),
             )
         ],
+        *[
+            (spelling, "2021-03-03")
+            for spelling in (
+                *("3. März 2021", "03-Mrz-21", "3 mars 2021", "3 de março de 2021", "3 mrt 2021"),
+                *("3. 3. 2021", "2021. 03. 03.", "2021年3月3日", "3rd March 2021"),
+            )
+        ],
+        ("1er févr. 2021", "2021-02-01"),
+        ("3 AOÛT 2021", "2021-08-03"),
+        ("3 juil. 2021", "2021-07-03"),
+        ("31JAN2024:10:20:30", "2024-01-31 10:20:30"),
+        ("31-JAN-24 01.20.30.000000 PM", "2024-01-31 13:20:30"),
+        ("Jan  5 2024  1:20PM", "2024-01-05 13:20"),
+        ("January 5, 2024 at 1:20 p.m.", "2024-01-05 13:20"),
+        ("31.01.2024 10:20 Uhr", "2024-01-31 10:20"),
+        ("2024-01-31 10:20:30,25", "2024-01-31 10:20:30.25"),
+        ("2024-01-31 10:20:30 +0000 UTC", "2024-01-31 10:20:30"),
         ("2024-01", "2024-01-01"),
         ("Sept 2024", "2024-09-01"),
         ("12/31/99", "1999-12-31"),
@@ -139,6 +162,44 @@ def test_a_gap_far_down_a_column_is_noted(late):
 )
 def test_dates(cell, expected):
     assert values(load([cell, "n/a"])) == [pd.Timestamp(expected), None]
+
+
+@pytest.mark.parametrize("gap", ["0000-00-00", "00/01/1900", "(null)"])
+def test_empty_dates_are_gaps(gap):
+    assert values(load(["2024-01-31", gap] * 9))[:2] == [pd.Timestamp("2024-01-31"), None]
+
+
+@pytest.mark.parametrize(
+    "cell", ["3 paź 2021", "Fri Aug 19 10:00:00 2022", "2022-08-19 10:00 CET", "8-19-22", "Aug-22"]
+)
+def test_dates_in_an_unknown_spelling_stay_text_and_are_named(cell):
+    table = load([cell] * 3)
+    assert values(table) == [cell] * 3
+    assert "look like dates" in table.notes[0]
+    assert cell in table.notes[0]
+
+
+def test_a_short_year_that_may_come_first_is_asked_about():
+    days = pd.date_range("2021-01-01", periods=400)
+    with pytest.raises(AmbiguousFile, match=r"21/01/01.*year") as caught:
+        load(days.strftime("%y/%m/%d"))
+    assert "year-first" in caught.value.choices
+    assert values(load(days.strftime("%y/%m/%d"), date_order="year-first")) == list(days)
+    assert values(load(days.strftime("%d/%m/%y"))) == list(days)
+
+
+@pytest.mark.parametrize("name", ["date2", "OrderDate", "created_at", "Kaufdatum", "ORDER_DT"])
+@pytest.mark.parametrize("number", [45322, 20240131, 1706659200])
+def test_numbers_under_the_name_of_a_date(name, number):
+    table = load_table(f"{name},sales_at,update\n{number},{number},{number}\n".encode())
+    assert table.frame.loc[0].tolist() == [pd.Timestamp("2024-01-31"), number, number]
+    assert name in table.notes[0]
+
+
+def test_day_numbers_that_other_programs_write_are_not_taken_for_the_1960s():
+    table = load_table(b"visit_date,y\n23406,a\n23407,b\n")
+    assert table.frame["visit_date"].tolist() == [23406, 23407]
+    assert "SAS" in table.notes[0]
 
 
 def test_spreadsheet_day_numbers_are_dates_only_under_a_name_that_says_so():

@@ -1,6 +1,7 @@
 """Small operations on one column, shared by everything that looks at a table."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -36,6 +37,11 @@ def as_labels(column: pd.Series) -> pd.Series:
     merged, labels = pd.factorize(pd.Index([label_of(value) for value in values], dtype="str"))
     categories = pd.Categorical.from_codes(np.append(merged, -1)[codes], categories=labels)
     return pd.Series(categories, index=column.index, name=column.name)
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name in lower case, be it ``order_date``, ``OrderDate`` or ``ORDER DATE``."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def find_name(wanted: object, names: Iterable[str], what: str = "column") -> str:

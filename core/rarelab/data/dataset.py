@@ -141,6 +141,12 @@ def make_dataset(
     table: Table, columns: Columns, guessed: Mapping[str, Role] | None = None
 ) -> Dataset:
     """Apply the user's settings to a table. ``guessed`` saves guessing the roles again."""
+    if table.frame.shape[1] == 1:
+        raise RarelabError(
+            f"The table has only one column, {quoted(table.frame.columns[0])}. If that should be "
+            "several, set the separator, or save the file with commas, semicolons, tabs or pipes "
+            "between the cells and no quotes around whole lines."
+        )
     guessed = guess_roles(table) if guessed is None else guessed
     target = target_of(table, columns, guessed)
     edited = {find_name(name, guessed): role for name, role in columns.roles}

@@ -8,14 +8,15 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
 from rarelab.arrays import Floats
-from rarelab.data.columns import as_floats
+from rarelab.data.columns import as_floats, words_of
 from rarelab.data.roles import PROVENANCE_PREFIX, Role, discrete_levels
 from rarelab.data.target import has_label
 
 _KEY_WORDS = {"id", "uid", "uuid", "guid", "udi", "identifier", "rownumber", "rowid"}
 _COUNTER_NAMES = re.compile(
     r"index|unnamed 0|(row|record|case|serial|account|customer|patient|policy|employee|invoice"
-    r"|order|claim|phone|card|cc) ?(id|no|nr|num|number|key)"
+    r"|order|claim|phone|card|cc|cust|client|member|user|acct|loan|ticket|transaction)"
+    r" ?(id|no|nr|num|number|key)"
 )
 _TARGET_NAMES = {"target", "label", "class", "outcome"}
 _EVENT_WORDS = {
@@ -50,7 +51,7 @@ def guess_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str:
     varying = [name for name in usable if roles[name] is not Role.CONSTANT] or usable
 
     def merit(name: str) -> float:
-        words = set(_words(name))
+        words = set(words_of(name))
         named = len(words) == 1 and words <= _TARGET_NAMES
         if roles[name] is Role.NUMERIC:
             is_outcome = name == varying[-1] and bool(words & _AMOUNT_WORDS)
@@ -69,12 +70,8 @@ def guess_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str:
     return max(reversed(usable), key=merit)
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
 def named_like_a_key(name: str) -> bool:
-    words = _words(name)
+    words = words_of(name)
     at_an_end = bool(_KEY_WORDS.intersection(words[:1] + words[-1:]))
     return at_an_end or bool(_COUNTER_NAMES.fullmatch(" ".join(words)))
 

@@ -14,7 +14,7 @@ RareRange = tuple[float | None, float | None]
 """Values below the first bound or above the second are rare. Either may be ``None``."""
 
 
-_NO_LABEL = ("NA", "N/A", "n/a", "<NA>")
+_NO_LABEL = ("NA", "N/A", "n/a", "<NA>", ".")
 
 
 class NumericTarget(RarelabError):
@@ -30,7 +30,7 @@ def holds_numbers(column: pd.Series) -> bool:
 
 
 def has_label(column: pd.Series, positive: str | None) -> pd.Series:
-    """Which rows have a target. Beside two real classes, NA is how R writes a gap."""
+    """Which rows have a target. Beside two real classes, R's NA and SAS's dot are gaps."""
     if is_string_dtype(column):
         unknown = column.isin([word for word in _NO_LABEL if word != positive])
         if unknown.any() and column[~unknown].nunique() >= 2:

@@ -1,6 +1,7 @@
 """What the readers of numbers, dates and text have in common."""
 
 import dataclasses
+import string
 from typing import Any, TypeAlias
 
 import pyarrow as pa
@@ -18,14 +19,21 @@ SAMPLE_ROWS = 500
 NEVER_VALUES = (
     *("?", "NaN", "nan", "NaT", "NULL", "null", "<NA>", "<null>", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+    *("(null)", "[NULL]", "<NULL>", "<missing>", "0000-00-00", "0000-00-00 00:00:00"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOMBRE!", "#N/D", "#¡VALOR!"),
+    *("#¡DIV/0!", "#VALOR!", "#VALORE!", "#N/B", "#WAARDE!", "#DEEL/0!"),
 )
 """Written by programs for a gap, so missing in every kind of column."""
 MISSING = frozenset(
     [
         *(word.lower() for word in NEVER_VALUES),
-        *("", "na", "n/a", "n.a.", "n.a", "nd", "n/d", "n.d.", "k.a.", "none", "nil", "(null)"),
+        *("", "na", "n/a", "n.a.", "n.a", "nd", "n/d", "n.d.", "k.a.", "none", "nil"),
         *("missing", "unknown", "not available", "not applicable", "undefined", "(blank)", "-nan"),
-        *("-", "--", "---", "–", "—", ".", "..", "...", "??", "*", "#na", "#nv", "#wert!"),
+        *("-", "--", "---", "–", "—", ".", "..", "...", "??", "*", "#na"),
+        *(
+            f".{letter}" for letter in string.ascii_lowercase
+        ),  # SAS and Stata say why it is missing.
+        *("1900-01-00", "00/01/1900", "1/0/1900", "00.01.1900"),  # A spreadsheet's empty date.
     ]
 )
 """In lower case. Missing among numbers or dates, but among words they may be real categories."""

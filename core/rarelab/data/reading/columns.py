@@ -26,7 +26,7 @@ from rarelab.data.reading.cells import (
     sample,
     trimmed,
 )
-from rarelab.data.reading.dates import DATE, from_serials, parse_dates
+from rarelab.data.reading.dates import DATE, LIKE_DATE, dates_or_numbers, parse_dates
 from rarelab.data.reading.header import kind_of
 from rarelab.data.reading.numbers import as_whole, parse_plain, parse_written
 from rarelab.data.reading.options import AmbiguousFile, ReadOptions
@@ -41,10 +41,11 @@ _STRAY_SHARE = 0.02
 """Up to this share of unreadable cells are slips. More, and they are part of what is recorded."""
 _MOSTLY = 0.8
 _WRAPPED = r"'.*'|=\".*\""
-_MAY_BE_VALUE = re.compile(rf"\W*(\d|(?i:inf))|[A-Z]{{1,3}}[ $]+\d|{DATE}")
+_MAY_BE_VALUE = re.compile(rf"\W*(\d|(?i:inf))|([A-Z]{{1,3}}|Rs|kr)\.?[ $]+\d|{DATE}")
 _LABELS = {"decimal": "Decimal mark", "date_order": "Date order"}
 _MISSING = "Read as missing in {columns}: {examples}."
 _THREADS = 4
+_LONGEST_DATE = 50
 
 
 class Column(NamedTuple):
@@ -132,7 +133,7 @@ def _infer(column: Column, options: ReadOptions) -> Parsed:
 
 def _as_dates_or_whole(name: str, numbers: Parsed) -> Parsed:
     numbers.values = as_whole(numbers.values)
-    return from_serials(name, numbers.values) or numbers
+    return dates_or_numbers(name, numbers)
 
 
 def _read_untidy(cells: Cells, declared: Declared, options: ReadOptions) -> Parsed:
@@ -151,6 +152,8 @@ def _read_untidy(cells: Cells, declared: Declared, options: ReadOptions) -> Pars
     result = None
     if declared != "text" and filled(present):
         result = _read_values(present, places, options, remarks)
+        if result is None and not remarks:
+            remarks += _unread_dates(present)
     if result is None and (filled(present) or declared != "number"):
         missing = pc.is_in(bare, pa.array(NEVER_VALUES))
         result = tidy_text(blank_where(raw, missing), uses)
@@ -159,6 +162,16 @@ def _read_untidy(cells: Cells, declared: Declared, options: ReadOptions) -> Pars
     if spellings := bare.filter(missing).to_pylist():
         remarks.append(Remark(_MISSING, list(map(excerpt, spellings))))
     return Parsed(result.values.take(places), result.remarks + remarks, result.proves)
+
+
+def _unread_dates(cells: Cells) -> list[Remark]:
+    head = sample(cells).to_pylist()
+    alike = [cell for cell in head if len(cell) <= _LONGEST_DATE and LIKE_DATE.match(cell)]
+    sentence = (
+        "What look like dates in {columns} were kept as text, as their spelling is unknown: "
+        "{examples}. Save them as 2024-01-31 to use them as dates."
+    )
+    return [Remark(sentence, [excerpt(alike[0])])] if len(alike) > len(head) / 2 else []
 
 
 def _is_wrapped(cells: Cells) -> bool:
@@ -199,7 +212,7 @@ def _read_values(
         sentence = f"Read as missing among the {kind} in {{columns}}: {{examples}}."
         result.remarks.append(Remark(sentence, [example]))
         return result
-    if filled(values) >= _MOSTLY * filled(cells):
+    if filled(values) > filled(cells) / 2:
         sentence = f"Mostly {kind}, but kept as text: {{columns}}, because of {{examples}}."
         remarks.append(Remark(sentence, [example]))
     return None

@@ -16,9 +16,11 @@ from rarelab.errors import RarelabError
 HEAD_ROWS = 200
 """How many rows are looked at to find the layout."""
 NO_ROWS = "The file has no rows of data."
+RULE = r"[:+]*[-=][-=:+]*"
+"""A cell of the lines that SQL clients and Markdown draw around names and rows."""
 
 _KINDS = {"date": re.compile(DATE), "number": re.compile(NUMBER)}
-_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|[KsN]|rpm|units?|count|years?|days?|[-=:]+")
+_UNIT = re.compile(rf"[(\[{{].*[)\]}}]|{UNIT}|[KsN]|rpm|units?|count|years?|days?|[-=:]+")
 _ENOUGH_ROWS = 20
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -128,7 +130,7 @@ class _Head:
         values, words = self._tally(index)
         cells = [cell for cell in self.rows[index] if cell]
         if not words or values:
-            return all(set(cell) <= set("-=:") for cell in cells)
+            return all(re.fullmatch(RULE, cell) for cell in cells)
         only_over_numbers = words == len(cells) < self.usual_fill
         return only_over_numbers or sum(map(bool, map(_UNIT.fullmatch, cells))) >= len(cells) / 2
 

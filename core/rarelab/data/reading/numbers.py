@@ -23,7 +23,10 @@ from rarelab.data.reading.options import DECIMALS
 
 _EXACT_WHOLE = 2**53
 """Beyond this, a float cannot tell one whole number from the next."""
-_CURRENCY = r"(?:US|[ACR])?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD"
+_CURRENCY = (
+    r"(?:US|[ACR])?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD"
+    r"|(?:SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|CNY|NZD|SGD|HKD|Rs\.?|kr\.?) "  # With no space, a code.
+)
 UNIT = rf"{_CURRENCY}|%|‰|°[CF]?|[kmµ]?g|[kcmµ]?m[²³]?|m[lLs]|lbs?|min|hrs?|k?Wh?|km/h|mph|[kKMG]B"
 _WORD = r"[^\x00-@]{1,12}"
 _FIGURE = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][+-]?\d+)?"

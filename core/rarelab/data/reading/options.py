@@ -8,7 +8,7 @@ from rarelab.params import Param, check_params, declare
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
-DATE_ORDERS = ("day-first", "month-first")
+DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ReadOptions:
     )
     date_order: str | None = declare(
         None,
-        Param("Date order", "Whether 01/02/2024 starts with the day.", str, choices=DATE_ORDERS),
+        Param("Date order", "What 01/02/24 starts with.", str, choices=DATE_ORDERS),
     )
     encoding: str | None = declare(
         None,

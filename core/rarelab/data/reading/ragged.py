@@ -1,11 +1,12 @@
 """Lines with more or fewer cells than the table has columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rarelab.data.reading.account import Account, excerpt
 from rarelab.data.reading.body import FOOTER_ROWS, FOOTNOTE, SUMMARY
 from rarelab.data.reading.cells import PADDING
-from rarelab.data.reading.header import Row, kind_of
+from rarelab.data.reading.header import RULE, Row, kind_of
 from rarelab.errors import RarelabError
 from rarelab.wording import count, listed
 
@@ -31,7 +32,7 @@ def fit_rows(
         elif filled <= width <= len(cells) and not footer:
             complete = cells
             yield cells[:width]
-        elif cells[0].startswith("#"):
+        elif cells[0].startswith("#") or (len(cells) == 1 and re.fullmatch(RULE, cells[0])):
             comments.append(cells)
         elif footer or _starts_footer(cells, width, after_blank):
             footer.append(row)
@@ -52,7 +53,7 @@ def fit_rows(
             f"Too few cells stand on {lines}. The last columns were read as missing there, as "
             "were any values that may have slipped into the wrong column."
         )
-    account.left_out("as comments", comments)
+    account.left_out("as comments or rules", comments)
     account.left_out("below the table", [row.cells for row in footer])
 
 
