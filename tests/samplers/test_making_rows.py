@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
+from scipy.stats import kstest
 from sklearn.svm import SVC
 
 from rarelab.data.roles import Role
@@ -203,9 +204,9 @@ def test_rose_adds_noise_of_silvermans_width(blobs):
     X, y = blobs(5000, 50, apart=0)
     result, new = made(ROSE(shrinkage=0.5), X, y)
     width = 0.5 * (4 / (5 * 50)) ** (1 / 7) * X[y == 1].std(axis=0)
-    np.testing.assert_allclose(
-        (result.X[new] - X[result.source[new]]).std(axis=0), width, rtol=0.05
-    )
+    noise = (result.X[new] - X[result.source[new]]) / width
+    np.testing.assert_allclose(np.cov(noise.T), np.eye(3), atol=0.06)
+    assert kstest(noise.ravel(), "norm").pvalue > 0.001
 
 
 def test_a_centroid_is_the_mean_of_the_rows_that_it_replaces(blobs):
