@@ -6,14 +6,13 @@ import streamlit as st
 from pages import _widgets
 from pages._text import caption, escape, paragraph
 from rarelab.plots import regression
-from rarelab.plots.data import target_distribution
 from rarelab.study.regression import Predicted, RegressionTrial, sentences
 from rarelab.study.regression.resampling import numbers_of
 from rarelab.study.regression.sentences import amount
 from rarelab.wording import count, percent
 
 _COLUMNS = {
-    "rare": "Error in the rare range",
+    "rare": "Error when rare",
     "usual": "Error elsewhere",
     "overall": "Error overall",
     "rmse": "RMSE overall",
@@ -41,7 +40,7 @@ def headline(trial: RegressionTrial) -> None:
 
     def error(name: str, rows: str) -> None:
         without = f"{amount(getattr(plain, name))} without" if compared else None
-        meaning = f"The mean absolute error on {rows}, in the target's units."
+        meaning = f"The mean absolute error on {rows}, in the target’s units."
         tile(_COLUMNS[name], amount(getattr(ours, name)), without, meaning)
 
     with st.grid(5 if compared else 4, min_column_width=150, gap="xsmall"):
@@ -101,7 +100,8 @@ def distribution_cards(trial: RegressionTrial) -> None:
     dataset, numbers = trial.dataset, numbers_of(trial.dataset)
     left, right = st.columns(2)
     with left, st.card("How rare is the range?", height="stretch"):
-        _widgets.chart(target_distribution(dataset), "distribution", "Rows by target value")
+        drawn = regression.target_distribution(dataset, trial.baseline.rare)
+        _widgets.chart(drawn, "distribution", "Rows by target value")
         caption(
             f"{dataset.counts[1]:,} of {count(len(numbers), 'row')}",
             f"({percent(dataset.counts[1] / len(numbers))}) are {dataset.classes[1]}. The median",
@@ -128,5 +128,5 @@ def _place_against_shifts(trial: RegressionTrial) -> str:
     line = "A useful method lies below the line"
     if trial.plan.is_baseline:
         return f"{line}, which is what moving every prediction by a constant achieves."
-    place = {"better": "does", "worse": "lies above", "unclear": "does not clearly"}
-    return f"{line}, and this one {place[trial.verdict]}. The bar is the gap's 95% interval."
+    place = {"better": "does", "worse": "lies above", "unclear": "is not clearly below"}
+    return f"{line}. This one {place[trial.verdict]}. The bar is the gap’s 95% interval."

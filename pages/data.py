@@ -10,6 +10,7 @@ from rarelab.data.dataset import Columns
 from rarelab.errors import RarelabError
 from rarelab.params import params_of
 from rarelab.plots import data as plots
+from rarelab.plots.regression import target_distribution
 from rarelab.study.difficulty import difficulty
 from rarelab.study.findings import findings
 from rarelab.study.profile import by_class
@@ -35,8 +36,9 @@ with st.container(gap=None):
 
 left, right = st.columns(2)
 with left, st.card("How rare is it?"):
-    is_range = recipe.columns.rare_range != (None, None)
-    sizes = plots.target_distribution(dataset) if is_range else plots.class_sizes(dataset)
+    rare = recipe.columns.rare_range
+    is_range = rare != (None, None)
+    sizes = target_distribution(dataset, rare) if is_range else plots.class_sizes(dataset)
     _widgets.chart(sizes, "classes", "Rows in each class")
     caption(
         f"{dataset.counts[dataset.positive_code]:,} of {count(len(dataset.y), 'row')} are",

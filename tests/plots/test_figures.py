@@ -7,6 +7,7 @@ import pytest
 from rarelab import METHODS, Columns, Lab, Recipe
 from rarelab.data.examples import Shapes
 from rarelab.plots import curves, data, matrices, scatter
+from rarelab.plots.regression import target_distribution
 from rarelab.plots.style import METHOD
 from rarelab.study.difficulty import difficulty
 from rarelab.study.plane import projection, surface, two_columns
@@ -41,8 +42,16 @@ def test_figures_are_valid_and_keep_users_text_as_text(method):
 
 def test_dates_gaps_and_numeric_targets_can_be_drawn():
     lab, recipe = Lab(claims()), Recipe(Columns("amount", rare_above=135.0), "smote", "logistic")
-    figures = [*playground_figures(lab, recipe), data.target_distribution(lab.dataset(recipe))]
-    assert all(go.Figure(figure.to_dict()).data for figure in figures)
+    sizes = target_distribution(lab.dataset(recipe), recipe.columns.rare_range)
+    assert all(go.Figure(f.to_dict()).data for f in (*playground_figures(lab, recipe), sizes))
+
+
+def test_a_numeric_target_is_drawn_without_its_infinite_values():
+    frame, recipe = claims(), Recipe(Columns("amount", rare_above=135.0))
+    frame.loc[0, "amount"] = float("inf")
+    dataset = Lab(frame).dataset(recipe)
+    bars = target_distribution(dataset, recipe.columns.rare_range).data
+    assert sum(sum(side["y"]) for side in bars) == len(dataset.y) - 1
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -210,7 +210,10 @@ def test_figures_are_valid_and_keep_names_as_text(method, long_tail):
     trial = try_out(method, frame.rename(columns={"y": "<b>"}), recipe)
     scatter = plots.predicted_against_actual(trial, trial.method)
     assert sum(len(trace["x"]) for trace in scatter.data) == len(trial.method.actual)
-    for drawn in (scatter, plots.trade_off(trial), plots.training_distribution(trial)):
+    sizes = plots.target_distribution(trial.dataset, trial.baseline.rare)
+    assert [sum(bars["y"]) for bars in sizes.data] == trial.dataset.counts.tolist()
+    assert go.Figure(sizes.to_dict()).layout.yaxis.type != "log"
+    for drawn in (scatter, sizes, plots.trade_off(trial), plots.training_distribution(trial)):
         assert "<b>" not in str(go.Figure(drawn.to_dict()).layout)
     assert f"{trial.sample.change.before[1]} of 400" in sentences.training_change(trial)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from rarelab.data.columns import as_floats
 from rarelab.data.dataset import Dataset
 from rarelab.plots.style import (
     RARE,
@@ -81,29 +80,4 @@ def column_by_class(profile: ByClass) -> go.Figure:
         xaxis=axis(profile.column, **named_ticks(places, profile.names)),
         yaxis=axis("Share of the class", tickformat=".0%"),
         showlegend=True,
-    )
-
-
-def target_distribution(dataset: Dataset) -> go.Figure:
-    """A numeric target, with its rare range set apart. The scale of rows is logarithmic."""
-    values, colours = as_floats(dataset.frame[dataset.target]), class_colours(dataset)
-    edges = np.histogram_bin_edges(values[np.isfinite(values)], 50)
-    traces = [
-        {
-            "type": "bar",
-            "name": plain(f"{label} ({dataset.counts[code]:,})"),
-            "x": (edges[:-1] + edges[1:]) / 2,
-            "y": np.histogram(values[dataset.codes == code], edges)[0].astype(float),
-            "marker": {"color": colours[code]},
-            "hovertemplate": "%{y:,} rows near %{x:,.4~g}",
-        }
-        for code, label in enumerate(dataset.classes)
-    ]
-    return figure(
-        traces,
-        220,
-        barmode="stack",
-        bargap=0.05,
-        xaxis=axis(dataset.target),
-        yaxis=axis("Rows", type="log", dtick=1, rangemode="tozero"),
     )

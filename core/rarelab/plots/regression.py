@@ -1,12 +1,15 @@
 """Figures for a numeric target with a rare range."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 import plotly.graph_objects as go
 
 from rarelab.arrays import Floats
+from rarelab.data.columns import as_floats
+from rarelab.data.dataset import Dataset
 from rarelab.data.target import RareRange
 from rarelab.plots.style import BASELINE, COMMON, GUIDE, METHOD, RARE, axis, faded, figure, plain
 from rarelab.study.regression import Predicted, RegressionTrial
@@ -18,6 +21,8 @@ MOST_POINTS = 1500
 _LONG_TAIL = 20
 """An axis is compressed when the extreme is this many times the typical size."""
 _HEIGHT = 300
+_LOW = 220
+_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Scale:
     @classmethod
     def suiting(cls, numbers: Floats) -> Self:
         sizes = np.abs(numbers[numbers != 0])
+        if not len(sizes):
+            return cls(None)
         typical = float(np.median(sizes))
         return cls(
             10 ** np.floor(np.log10(typical)) if sizes.max() > _LONG_TAIL * typical else None
@@ -40,6 +47,9 @@ class Scale:
     def place(self, numbers: Any) -> Floats:
         values = np.asarray(numbers, dtype=float)
         return values if self.knee is None else np.arcsinh(values / self.knee)
+
+    def value(self, places: Floats) -> Floats:
+        return places if self.knee is None else self.knee * np.sinh(places)
 
     def axis(self, title: str, low: float, high: float) -> dict[str, Any]:
         """An axis between two places."""
@@ -113,18 +123,22 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
             "hovertemplate": hover,
         }
     ]
-    marks = [("No resampling", baseline, BASELINE, "circle", "middle right")]
+
+    def away_from_method(predicted: Predicted) -> str:
+        return "bottom right" if trial.method.errors.rare > predicted.errors.rare else "top right"
+
+    marks = [("No resampling", baseline, BASELINE, "circle")]
     if trial.shift:
-        marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open", "top right"))
+        marks.append(("Shift alone", trial.shifted, BASELINE, "circle-open"))
     if not trial.plan.is_baseline:
-        marks.append(("Method", trial.method, METHOD, "diamond", "middle right"))
+        marks.append(("Method", trial.method, METHOD, "diamond"))
     traces += [
         {
             "type": "scatter",
             "mode": "markers+text",
             "name": name,
             "text": [name],
-            "textposition": position,
+            "textposition": "middle right" if colour == METHOD else away_from_method(predicted),
             "cliponaxis": False,
             "showlegend": False,
             "x": [predicted.errors.usual],
@@ -132,7 +146,7 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
             "marker": {"color": colour, "symbol": symbol, "size": 11},
             "hovertemplate": hover,
         }
-        for name, predicted, colour, symbol, position in marks
+        for name, predicted, colour, symbol in marks
     ]
     if not trial.plan.is_baseline and trial.rare_rows > 1:
         low, high = trial.method.rare_difference(trial.shifted)
@@ -144,8 +158,39 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
         traces,
         _HEIGHT,
         xaxis=axis("Error elsewhere"),
-        yaxis=axis("Error in the rare range"),
+        yaxis=axis("Error when rare"),
         showlegend=True,
+    )
+
+
+def target_distribution(dataset: Dataset, rare: RareRange) -> go.Figure:
+    """Rows by their target. A long tail compresses the values, and never the bars' heights."""
+    numbers = as_floats(dataset.frame[dataset.target])
+    numbers, codes = numbers[np.isfinite(numbers)], dataset.codes[np.isfinite(numbers)]
+    scale = Scale.suiting(numbers)
+    places = scale.place(numbers)
+    edges = np.histogram_bin_edges(places, _BINS)
+    bands = [f"{amount(low)} to {amount(high)}" for low, high in pairwise(scale.value(edges))]
+    traces = [
+        {
+            "type": "bar",
+            "name": f"{plain(dataset.classes[code], 30)} ({dataset.counts[code]:,})",
+            "x": (edges[:-1] + edges[1:]) / 2,
+            "y": np.histogram(places[codes == code], edges)[0],
+            "customdata": bands,
+            "marker": {"color": colour, "line": {"width": 0}},
+            "hovertemplate": "%{y:,} rows from %{customdata}<extra></extra>",
+        }
+        for code, colour in enumerate((COMMON, RARE))
+    ]
+    return figure(
+        traces,
+        _LOW,
+        barmode="stack",
+        bargap=0.05,
+        xaxis=scale.axis(dataset.target, edges[0], edges[-1]),
+        yaxis=axis("Rows", rangemode="tozero"),
+        shapes=_shading(rare, scale, edges[0], edges[-1]),
     )
 
 
@@ -154,7 +199,7 @@ def training_distribution(trial: RegressionTrial) -> go.Figure:
     change, numbers = trial.sample.change, numbers_of(trial.dataset)
     scale = Scale.suiting(numbers)
     before = scale.place(numbers[change.rows])
-    edges = np.histogram_bin_edges(before, 40)
+    edges = np.histogram_bin_edges(before, _BINS)
     sides: dict[str, tuple[Floats, Floats | None, str]] = {"As they are": (before, None, BASELINE)}
     if not trial.plan.is_baseline:
         after = scale.place(trial.sample.numbers)
@@ -177,7 +222,7 @@ def training_distribution(trial: RegressionTrial) -> go.Figure:
         )
     return figure(
         traces,
-        220,
+        _LOW,
         xaxis=scale.axis(trial.dataset.target, edges[0], edges[-1]),
         yaxis=axis("Share", tickformat=".0%", rangemode="tozero"),
         shapes=_shading(trial.baseline.rare, scale, edges[0], edges[-1]),
