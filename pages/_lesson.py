@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages import _findings, _state, _widgets
 from pages._text import caption, escape, paragraph
@@ -14,6 +13,14 @@ from rarelab.data.examples import Example, Spiral
 from rarelab.study.lessons.material import Material, material_for, whole
 
 T = TypeVar("T")
+
+# The figures take whatever height the sentences leave.
+_FILL_WINDOW = """<style>
+[data-testid="stMainBlockContainer"] { padding-inline: min(2.5rem, 3vw); padding-bottom: 0; }
+div:has(> .st-key-lesson_frame) { flex: none; height: clamp(600px, 100vh - 75px, 950px); }
+.st-key-lesson_frame h1 { padding-top: 0; }
+.st-key-lesson_panels > div { min-width: 200px; }
+</style>"""
 
 
 class Panel(NamedTuple):
@@ -25,14 +32,17 @@ class Panel(NamedTuple):
 class Lesson:
     """Each control is bound to the URL, under a key that starts with the lesson's number."""
 
-    def __init__(self, number: int, source: DeltaGenerator) -> None:
-        self._number, self._source = number, source
-        with st.container(gap="small"):
+    def __init__(self, lessons: int) -> None:
+        st.html(_FILL_WINDOW)
+        with st.container(key="lesson_frame", gap="xsmall", height="stretch"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                self._source = st.container()
+                self.number = st.pagination(lessons, key="lesson", bind="query-params")
             self._title = st.container(horizontal=True, vertical_alignment="center")
-            text, controls = st.columns([5, 3], gap="medium")
+            text, controls = st.columns([9, 5], gap="medium")
             self._text = text.container(gap="xsmall")
             self._controls = controls.container(gap="xxsmall")
-            self._body = st.container(gap="xsmall")
+            self._body = st.container(gap="xsmall", height="stretch")
 
     def ask(self, question: str) -> None:
         self._title.title(escape(question), anchor=False)
@@ -98,12 +108,16 @@ class Lesson:
             color="red",
         )
 
-    def show(self, *panels: Panel, name: str = "figure") -> None:
-        with self._body, st.grid(len(panels), min_column_width=250, gap="xsmall"):
+    def show(self, *panels: Panel) -> None:
+        with self._body.container(
+            key="lesson_panels", horizontal=True, gap="xsmall", height="stretch"
+        ):
             for place, panel in enumerate(panels):
                 with st.container(border=True, gap=None, height="stretch"):
                     st.markdown(f"**{escape(panel.title)}**")
-                    _widgets.chart(panel.figure, f"lesson_{name}_{place}", panel.title)
+                    _widgets.chart(
+                        panel.figure, f"lesson_figure_{place}", panel.title, height="stretch"
+                    )
                     if panel.caption:
                         caption(panel.caption)
 
@@ -118,4 +132,4 @@ class Lesson:
         return options[0] if chosen is None else chosen
 
     def _bound(self, name: str) -> dict[str, Any]:
-        return {"key": f"lesson{self._number}_{name}", "bind": "query-params"}
+        return {"key": f"lesson{self.number}_{name}", "bind": "query-params"}

@@ -2,26 +2,29 @@
 
 from pages import _state
 from pages._lesson import Lesson, Panel
-from rarelab.plots import matrices
 from rarelab.plots.lessons import judging as plots
 from rarelab.study.lessons import accuracy, leak, prevalence
 from rarelab.study.lessons.material import THRESHOLD
 from rarelab.wording import percent
 
 _PREVALENCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
-_MATRIX_HEIGHT = 165
 
 
 def accuracy_lesson(lesson: Lesson) -> None:
     sticks = accuracy.yardsticks(*_state.current())
     lesson.cite(sticks.note)
     lesson.ask(sticks.question)
+    parts = {"In counts": _counts, "On the two curves": _curves}
+    show = parts[lesson.part(list(parts))]
     lesson.tell(
         "Accuracy counts every row alike, so the common class decides it. Here are three "
         "classifiers with no model inside: one never flags a row, one flags at random, and one "
         "knows the answers. A useful measure puts the first two far from the third."
     )
-    share = lesson.share("Share flagged at random", "share", 1, 100, 30, 1)
+    show(lesson, sticks, lesson.share("Share flagged at random", "share", 1, 100, 30, 1))
+
+
+def _counts(lesson: Lesson, sticks: accuracy.Yardsticks, share: float) -> None:
     tables = {
         "Always negative": sticks.never,
         "Random, on average": sticks.random(share),
@@ -31,17 +34,20 @@ def accuracy_lesson(lesson: Lesson) -> None:
         *(
             Panel(
                 f"{name}: {percent(matrix.accuracy)} accurate",
-                matrices.confusion(matrix, sticks.dataset, _MATRIX_HEIGHT),
+                plots.confusion(matrix, sticks.dataset),
             )
             for name, matrix in tables.items()
-        ),
-        name="table",
+        )
     )
+    lesson.conclude(sticks.counts_reading(share))
+
+
+def _curves(lesson: Lesson, sticks: accuracy.Yardsticks, share: float) -> None:
     lesson.show(
         Panel("Their places on the ROC curve", plots.yardsticks_roc(sticks, share)),
         Panel("On the precision-recall curve", plots.yardsticks_precision(sticks, share)),
     )
-    lesson.conclude(sticks.reading(share))
+    lesson.conclude(sticks.curves_reading(share))
 
 
 def prevalence_lesson(lesson: Lesson) -> None:
@@ -84,7 +90,7 @@ def _noise(lesson: Lesson) -> None:
     noise = lesson.compute(leak.noise, share, lesson.slider("Draw of noise", "draw", 1, 10, 1))
     lesson.cite(noise.note)
     lesson.show(
-        Panel("What is the model tested on?", plots.noise_rows(noise), noise.rows_reading),
+        Panel("Which rows is the model tested on?", plots.noise_rows(noise), noise.rows_reading),
         Panel("What does ROC report?", plots.noise_roc(noise), noise.curve_reading),
     )
     lesson.conclude(noise.reading)

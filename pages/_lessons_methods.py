@@ -116,16 +116,16 @@ def _scale(lesson: Lesson) -> None:
     lesson.tell(
         "Distance adds up differences, so the column with the biggest numbers decides who is "
         "near. Record metres as centimetres, and the same rows get other neighbours. Rarelab "
-        f"standardises first. The shading reaches just far enough to hold {columns.K} rare rows."
+        f"standardises first. The shading just reaches the {columns.K} nearest rare rows."
     )
     factors = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
-    factor = lesson.stops("Multiply the upright column by", "units", factors, 100, "{:g}".format)
+    factor = lesson.stops("Multiply the vertical column by", "units", factors, 100, "{:g}".format)
     number = lesson.slider("Example", "row", 1, 20, 1)
     scaling = lesson.compute(columns.scaling, lesson.material(flattened), factor, number)
-    upright = quoted(scaling.flat.plane.y.title)
+    vertical = quoted(scaling.flat.plane.y.title)
     lesson.show(
         Panel(
-            f"Raw distance, with {upright} × {factor:g}", column_plots.reach(scaling, scaling.raw)
+            f"Raw distance, with {vertical} × {factor:g}", column_plots.reach(scaling, scaling.raw)
         ),
         Panel("Standardised distance", column_plots.reach(scaling, scaling.scaled)),
     )

@@ -18,19 +18,17 @@ LESSONS = {
     "Weights and boosting": methods.cost_lesson,
 }
 
-with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-    source = st.container()
-    number = st.pagination(len(LESSONS), key="lesson", bind="query-params")
+lesson = Lesson(len(LESSONS))
 
 with st.sidebar, st.container(gap="xxsmall"):
     st.subheader("Lessons", anchor=False)
     for place, topic in enumerate(LESSONS, 1):
         label = f"{place}\\. {topic}"
         st.button(
-            f":primary[**{label}**]" if place == number else label,
+            f":primary[**{label}**]" if place == lesson.number else label,
             key=f"open_lesson_{place}",
             on_click=partial(st.session_state.update, lesson=place),
             type="tertiary",
         )
 
-list(LESSONS.values())[number - 1](Lesson(number, source))
+list(LESSONS.values())[lesson.number - 1](lesson)

@@ -19,12 +19,14 @@ LESSONS = {
 def reading(visitor):
     expect(visitor.chart("lesson_figure")).to_be_visible()
     expect(visitor.main.get_by_test_id("stAlertContentError")).to_have_count(0)
-    return visitor.main.locator(".st-key-lesson_reading").inner_text()
+    last = visitor.main.locator(".st-key-lesson_reading")
+    expect(last).to_be_in_viewport(ratio=1)
+    return last.inner_text()
 
 
 @pytest.mark.parametrize("own_table", [False, True], ids=["spiral", "awkward table"])
-def test_every_part_of_every_lesson_has_a_figure_and_a_reading(visit, tmp_path, own_table):
-    visitor = visit("learn")
+def test_every_part_of_every_lesson_fits_a_projector_with_its_reading(visit, tmp_path, own_table):
+    visitor = visit("learn", size=(1280, 720))
     if own_table:
         awkward().drop(columns=AWKWARD[2]).to_csv(tmp_path / "awkward.csv", index=False)
         visitor.upload(tmp_path / "awkward.csv")
@@ -38,7 +40,7 @@ def test_every_part_of_every_lesson_has_a_figure_and_a_reading(visit, tmp_path, 
             part.click()
             visitor.settle()
             readings.append(reading(visitor))
-    assert len(set(readings)) == 16
+    assert len(set(readings)) == 17
     assert not [url for url in visitor.requests if "u.png" in url]
 
 

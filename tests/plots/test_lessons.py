@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -25,7 +27,8 @@ def every_view(lab, recipe):
     whole, flat = material_for(lab, recipe), material_for(lab, recipe, flattened)
     sticks = accuracy.yardsticks(lab, recipe)
     curves = judging.yardsticks_roc, judging.yardsticks_precision
-    yield sticks.reading(0.3), [draw(sticks, 0.3) for draw in curves]
+    yield sticks.counts_reading(0.3), [judging.confusion(sticks.random(0.3), sticks.dataset)]
+    yield sticks.curves_reading(0.3), [draw(sticks, 0.3) for draw in curves]
     rarity = prevalence.rarity(whole, 0.001, 0.7)
     panels = judging.rarity_roc, judging.rarity_precision, judging.hundred_flagged
     yield rarity.reading, [draw(rarity) for draw in panels]
@@ -111,9 +114,11 @@ def test_figures_are_valid_and_keep_names_as_text():
     figures = [judging.noise_rows(noise), judging.noise_roc(noise)]
     figures += [f for _, some in every_view(Lab(table()), Recipe(Columns("class"))) for f in some]
     text = "".join(repr(go.Figure(figure.to_dict()).to_dict()) for figure in figures)
-    for name in ("a</b>", "c</b>", "d</b>", "level", "yes", "no"):
+    for name in ("a</b>", "c</b>", "d</b>", "level"):
         assert f"<b>{name}" not in text
         assert f"&lt;b&gt;{name[0]}" in text
+    # Class labels can be any length, so figures say "rare" and "common" instead.
+    assert not re.search(r"b(>|&gt;)(yes|no)", text)
 
 
 @pytest.fixture(scope="module")
@@ -141,6 +146,11 @@ def test_the_distances_written_in_are_those_of_the_lines_drawn(spiral, rule):
     assert figure.layout.yaxis.scaleratio == pytest.approx(
         spiral.rows.X["x"].std() / spiral.rows.X["y"].std()
     )
+
+
+def test_a_plane_to_scale_keeps_its_ranges_when_it_is_resized(spiral):
+    layout = go.Figure(smote_plots.brood(smote.brood(spiral), False)).layout
+    assert layout.xaxis.constrain == layout.yaxis.constrain == "domain"
 
 
 def test_a_hundred_flagged_cases_show_the_precision(spiral):

@@ -123,6 +123,30 @@ def test_the_scores_shown_are_those_that_nearmiss_cut_by(spiral, distances, rule
     assert thinning.is_kept.sum() == len(spiral.common) - len(thinning.sample.removed) == 40
 
 
+def scores_reading(frame, rule):
+    material = material_for(Lab(frame), Recipe(Columns("class")), flattened)
+    return undersampling.thinning(material, rule).reading(Step.SCORE, 0)
+
+
+def two_clouds(apart):
+    is_rare = np.arange(2000) < 400
+    points = np.random.default_rng(0).normal(apart * is_rare[:, None] * [1, 0], size=(2000, 2))
+    return pd.DataFrame(points, columns=["a", "b"]).assign(**{"class": is_rare})
+
+
+def test_nearmiss_says_when_the_scores_alone_did_not_decide():
+    assert "looks at nothing else" in scores_reading(two_clouds(1), Rule.NEARMISS_1)
+    assert "all of it is kept" in scores_reading(two_clouds(20), Rule.NEARMISS_3)
+    on_a_grid = two_clouds(0)
+    on_a_grid[["a", "b"]] = (4 * on_a_grid[["a", "b"]]).round()
+    assert "tie at the cut" in scores_reading(on_a_grid, Rule.NEARMISS_1)
+
+
+def test_large_values_are_written_out(spiral):
+    birth = smote.birth(spiral.narrowed(spiral.dataset.X * 100_000, ""), 1)
+    assert "e+" not in birth.reading(smote.Step.NEW)
+
+
 def test_enn_removes_exactly_the_rows_shown_as_outvoted(spiral):
     thinning = undersampling.thinning(spiral, Rule.ENN)
     assert len(thinning.sample.removed)
@@ -167,6 +191,8 @@ def test_copies_are_memorised(spiral):
     trees = smote.memorising(spiral, 20)
     assert trees.copied.training.recall == 1 > trees.plain.training.recall
     assert trees.copied.matrix.recall < 0.8
+    assert "memorising" in trees.reading
+    assert "memorising" not in replace(trees, copied=trees.plain).reading
     assert trees.copied.test.rows.tolist() == spiral.split.test.tolist()
 
 
@@ -230,6 +256,7 @@ def test_weights_run_from_none_to_balance_and_meet_a_fair_rival(spiral):
     assert np.average(spiral.is_rare, weights=weighted(spiral.rows, 1).weights) == pytest.approx(
         0.5
     )
+    assert "weights" not in cost.weighting(spiral, 0).curve_reading
     assert cost.weighting(spiral, 0.5).cost == pytest.approx(7)
     weighting = cost.weighting(spiral, 1)
     outcomes = weighting.experiment.outcomes

@@ -8,15 +8,20 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from rarelab.arrays import Bools, Floats, Ints
-from rarelab.plots.style import COMMON, METHOD, RARE, Trace, axis, faded, figure, plain
+from rarelab.plots.style import COMMON, METHOD, RARE, Trace, axis, faded, figure
 from rarelab.study.lessons.flat import Flat
 
-HEIGHT = 385
+HEIGHT = 200
+"""The least: the page stretches a figure to the room that it has."""
 MARGIN = {"l": 4, "r": 8, "t": 28, "b": 4}
 """With room for one line of legend, so that figures side by side have the same plot area."""
 RIMMED: Trace = {"line": {"color": "#5A2A00", "width": 1}}
 HALO: Trace = {"line": {"color": "white", "width": 1.5}}
+KEEP_RANGE = {"constrain": "domain"}
+"""For axes to scale, whose ranges would otherwise widen each time that the figure is resized."""
 _FEW_RARE = 150
+_CLOSE_UP = np.array([1, 0.66])
+"""Half the width and height of a close-up, as shares of the span of its points."""
 _TAG_ROOM = np.array([0.14, 0.1])
 """The width and height of a distance's tag, as shares of the span of a close-up's points."""
 _LEADER = {"showarrow": True, "arrowcolor": METHOD, "arrowwidth": 1, "standoff": 10}
@@ -74,17 +79,14 @@ def length_tags(flat: Flat, start: Floats, ends: Floats) -> list[dict[str, Any]]
 
 
 def common_dots(flat: Flat, rows: Ints | None = None, **marker: Any) -> Trace:
-    material = flat.material
-    at = flat.points[material.common if rows is None else rows]
-    name = plain(material.dataset.negative, 16)
-    return dots(at, COMMON, name, **{"size": 4, "opacity": 0.4, **marker})
+    at = flat.points[flat.material.common if rows is None else rows]
+    return dots(at, COMMON, "common", **{"size": 4, "opacity": 0.4, **marker})
 
 
 def rare_dots(flat: Flat, **marker: Any) -> Trace:
     material = flat.material
     look = {"size": 8, **RIMMED} if len(material.rare) <= _FEW_RARE else {"size": 5, "opacity": 0.7}
-    name = plain(material.dataset.positive, 16)
-    return dots(flat.points[material.rare], RARE, name, **{**look, **marker})
+    return dots(flat.points[material.rare], RARE, "rare", **{**look, **marker})
 
 
 def region(flat: Flat, flagged: Bools) -> Trace:
@@ -103,10 +105,10 @@ def region(flat: Flat, flagged: Bools) -> Trace:
     }
 
 
-def chart(traces: Sequence[Trace], height: int = HEIGHT, **layout: Any) -> go.Figure:
+def chart(traces: Sequence[Trace], **layout: Any) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
     legend["traceorder"] = "normal"
-    return figure(traces, height, **{"margin": MARGIN, "legend": legend, **layout})
+    return figure(traces, HEIGHT, **{"margin": MARGIN, "legend": legend, **layout})
 
 
 def on_plane(
@@ -124,12 +126,13 @@ def on_plane(
     ranges = np.array([plane.x.limits, plane.y.limits])
     if around is not None:
         low, high = around.min(axis=0), around.max(axis=0)
-        margin = (0.16 * ((high - low) * weights).max() or 0.1) / weights
-        ranges = np.column_stack([low - margin, high + margin])
+        reach = _CLOSE_UP * (((high - low) * weights).max() or 0.15) / weights
+        ranges = np.column_stack([(low + high) / 2 - reach, (low + high) / 2 + reach])
     x, y = (
         axis(along.title, range=limits.tolist(), showgrid=False)
         for along, limits in zip((plane.x, plane.y), ranges, strict=True)
     )
     if to_scale:
-        y |= {"scaleanchor": "x", "scaleratio": float(weights[1] / weights[0])}
+        x |= KEEP_RANGE
+        y |= {"scaleanchor": "x", "scaleratio": float(weights[1] / weights[0]), **KEEP_RANGE}
     return chart(traces, xaxis=x, yaxis=y, **layout)

@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from rarelab.arrays import Floats
 from rarelab.plots.lessons.canvas import (
-    HEIGHT,
     chart,
     common_dots,
     dots,
@@ -70,7 +69,6 @@ def terms(pair: Pair, values: Floats, title: str, most: float | None = None) -> 
     ticks: dict[str, Any] = {"tickvals": places, "ticktext": labels, "tickfont": {"size": 11}}
     return chart(
         traces,
-        HEIGHT - 15,
         barmode="overlay",
         showlegend=True,
         xaxis=axis(title, range=[0, 1.2 * (most or float(np.nanmax(values)) or 1)]),
@@ -96,7 +94,6 @@ def finished(rounding: Rounding, values: Floats) -> go.Figure:
     tallest = max(shares(v).max() for v in (rounding.real, rounding.rounded, rounding.truncated))
     return chart(
         traces,
-        HEIGHT - 25,
         barmode="overlay",
         xaxis=axis(rounding.name, dtick=1, range=[low - 0.5, high + 0.5], tickangle=0),
         yaxis=axis("Share of rows", tickformat=".0%", range=[0, 1.05 * tallest]),

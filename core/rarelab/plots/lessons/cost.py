@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 from rarelab.metrics import ConfusionMatrix
 from rarelab.plots.lessons.canvas import (
     HALO,
-    HEIGHT,
     RIMMED,
     chart,
     common_dots,
@@ -21,13 +20,11 @@ from rarelab.plots.style import BASELINE, COMMON, GUIDE, METHOD, RARE, axis, nam
 from rarelab.study.lessons.cost import Boosted, Weighting
 from rarelab.study.lessons.material import THRESHOLD
 
-_SHORT = HEIGHT - 35
-
 
 def scores(weighting: Weighting) -> go.Figure:
     """Every row at its score, a strip for each class."""
     scored = weighting.scored
-    is_rare, dataset = scored.is_positive, scored.dataset
+    is_rare = scored.is_positive
     heights = is_rare + np.random.default_rng(0).uniform(-0.36, 0.36, len(is_rare))
     at = np.column_stack([scored.scores, heights])
     size = 4 * min(weighting.cost**0.25, 2.6) + 1
@@ -36,10 +33,9 @@ def scores(weighting: Weighting) -> go.Figure:
         dots(at[is_rare], RARE, size=size, opacity=0.85, **RIMMED),
         path([(THRESHOLD, -0.5), (THRESHOLD, 1.65)], METHOD),
     ]
-    classes = named_ticks([0, 1], [dataset.negative, dataset.positive])
+    classes = named_ticks([0, 1], ["common", "rare"])
     return chart(
         traces,
-        _SHORT,
         annotations=[tag((THRESHOLD, 1.57), "flagged →", xanchor="left")],
         xaxis=axis("Score, from a model that never saw the row", range=[-0.03, 1.03]),
         yaxis=axis(range=[-0.5, 1.65], showgrid=False, tickangle=-90, **classes),
@@ -66,7 +62,6 @@ def trade(weighting: Weighting) -> go.Figure:
     widest = max(2 * outcomes.method.fp, 2 * outcomes.matched.fp, 2 * positives)
     return chart(
         traces,
-        _SHORT,
         xaxis=axis("False alarms", range=[-0.03 * widest, widest]),
         yaxis=axis("Rare rows found", range=[-0.04 * positives, 1.04 * positives]),
     )
@@ -85,7 +80,7 @@ def round_weights(boosted: Boosted, number: int) -> go.Figure:
         common_dots(flat, size=sizes[~is_rare], opacity=0.5, line={"width": 0}),
         rare_dots(flat, size=np.maximum(sizes[is_rare], 4), opacity=0.85),
     ]
-    return on_plane(flat, traces, to_scale=False, height=HEIGHT - 20)
+    return on_plane(flat, traces, to_scale=False)
 
 
 def progress(boosted: Boosted, number: int) -> go.Figure:
@@ -104,4 +99,4 @@ def progress(boosted: Boosted, number: int) -> go.Figure:
             dots(at[last - 1], colour, size=11, **HALO),
         ]
     x = axis("Round", range=[0, len(rounds) + 1], tickformat="d")
-    return chart(traces, HEIGHT - 20, xaxis=x, yaxis=share_axis(""))
+    return chart(traces, xaxis=x, yaxis=share_axis(""))

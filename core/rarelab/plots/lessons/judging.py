@@ -5,18 +5,20 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from rarelab.data.dataset import Dataset
+from rarelab.metrics import ConfusionMatrix
 from rarelab.plots import curves, matrices
 from rarelab.plots.curves import Line
-from rarelab.plots.lessons.canvas import HALO, HEIGHT, chart, dots, path, tag
+from rarelab.plots.lessons.canvas import HALO, HEIGHT, KEEP_RANGE, MARGIN, chart, dots, path, tag
 from rarelab.plots.style import (
     BASELINE,
     COMMON,
     METHOD,
     OTHER_CLASSES,
     RARE,
-    axis,
     faded,
     figure,
+    named_ticks,
     share_axis,
 )
 from rarelab.study.lessons.accuracy import Yardsticks
@@ -27,9 +29,15 @@ from rarelab.wording import percent
 
 LEAK = "#D92D43"
 _PERFECT = OTHER_CLASSES[0]
-_LOW = 220
-_SQUARE = 360
 _ROOMY = {"range": [-0.07, 1.08], "tickvals": [0, 0.5, 1]}
+
+
+def confusion(matrix: ConfusionMatrix, dataset: Dataset) -> go.Figure:
+    """With the lessons' own words for the classes, since long labels would crush the cells."""
+    parts = matrices.confusion(matrix, dataset, HEIGHT).to_dict()
+    parts["layout"]["yaxis"] |= {"tickangle": -90, **named_ticks([0, 1], ["rare", "common"])}
+    parts["layout"]["margin"] = MARGIN
+    return figure(parts["data"], **parts["layout"])
 
 
 def yardsticks_roc(sticks: Yardsticks, share: float) -> go.Figure:
@@ -77,18 +85,18 @@ def _beside(at: tuple[float, float], text: str, colour: str) -> dict[str, Any]:
 
 def _places(traces: list[Any], tags: list[Any], across: str, up: str) -> go.Figure:
     x, y = share_axis(across, range=[-0.03, 1.03]), share_axis(up, **_ROOMY)
-    return figure(traces, _LOW, xaxis=x, yaxis=y, annotations=tags)
+    return figure(traces, HEIGHT, xaxis=x, yaxis=y, annotations=tags)
 
 
 def rarity_roc(rarity: Rarity) -> go.Figure:
-    return curves.roc([Line("Any prevalence", rarity.sweep, METHOD, rarity.threshold)], _SQUARE)
+    return curves.roc([Line("Any prevalence", rarity.sweep, METHOD, rarity.threshold)], HEIGHT)
 
 
 def rarity_precision(rarity: Rarity) -> go.Figure:
     share = rarity.sweep.prevalence
     even = [] if share == EVEN else [Line("50%", rarity.even, BASELINE, rarity.threshold, "dot")]
     chosen = Line(percent(share), rarity.sweep, METHOD, rarity.threshold)
-    return curves.precision_recall([*even, chosen], _SQUARE)
+    return curves.precision_recall([*even, chosen], HEIGHT)
 
 
 def hundred_flagged(rarity: Rarity) -> go.Figure:
@@ -96,12 +104,13 @@ def hundred_flagged(rarity: Rarity) -> go.Figure:
     found = round(100 * rarity.matrix.precision)
     places = np.column_stack([np.arange(100) % 10, -(np.arange(100) // 10)])
     hollow: dict[str, Any] = {"symbol": "circle-open", "line": {"width": 2}}
-    hidden = {"visible": False, "fixedrange": True}
+    hidden = {"visible": False, "fixedrange": True, **KEEP_RANGE}
     traces = [
-        dots(places[:found], RARE, f"{found} rare", size=17),
-        dots(places[found:], COMMON, f"{100 - found} false", size=14, **hollow),
+        dots(places[:found], RARE, f"{found} rare", size=14),
+        dots(places[found:], COMMON, f"{100 - found} false", size=11, **hollow),
     ]
-    return chart(traces, _SQUARE, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"})
+    x, y = {"range": [-0.6, 9.6]}, {"range": [-9.6, 0.6], "scaleanchor": "x"}
+    return chart(traces, xaxis=hidden | x, yaxis=hidden | y)
 
 
 def noise_rows(noise: Noise) -> go.Figure:
@@ -142,22 +151,21 @@ def noise_rows(noise: Noise) -> go.Figure:
         ]
     return chart(
         traces,
-        _SQUARE - 10,
         barmode="stack",
         annotations=tags,
-        xaxis=axis("Test rows", rangemode="tozero"),
+        xaxis={"visible": False, "rangemode": "tozero"},
         yaxis={"visible": False, "range": [-0.45, 1.55]},
     )
 
 
 def noise_roc(noise: Noise) -> go.Figure:
     lines = [Line("Honest", noise.honest, METHOD), Line("LEAK", noise.leaked, LEAK, dash="dash")]
-    return _stamped(curves.roc(lines, _SQUARE - 10), 0.98, 0.06)
+    return _stamped(curves.roc(lines, HEIGHT), 0.98, 0.06)
 
 
 def padded_matrices(padding: Padding) -> tuple[go.Figure, go.Figure]:
     honest, leaked = (
-        matrices.confusion(sweep.at(THRESHOLD), padding.dataset, HEIGHT - 45)
+        confusion(sweep.at(THRESHOLD), padding.dataset)
         for sweep in (padding.honest, padding.leaked)
     )
     return honest, _stamped(leaked, 0.5, 0.5, "<b>LEAK</b>", xanchor="center", yanchor="middle")
@@ -168,7 +176,7 @@ def padded_precision(padding: Padding) -> go.Figure:
         Line("Real", padding.honest, METHOD, THRESHOLD),
         Line("LEAK", padding.leaked, LEAK, THRESHOLD, "dash"),
     ]
-    return _stamped(curves.precision_recall(lines, HEIGHT - 45), 0.05, 0.08, "<b>LEAK</b> in red")
+    return _stamped(curves.precision_recall(lines, HEIGHT), 0.05, 0.08, "<b>LEAK</b> in red")
 
 
 def _stamped(

@@ -5,7 +5,6 @@ import plotly.graph_objects as go
 
 from rarelab.plots.lessons.canvas import (
     HALO,
-    HEIGHT,
     common_dots,
     dots,
     length_tags,
@@ -75,7 +74,7 @@ def brood(made: Brood, as_box: bool) -> go.Figure:
         rare_dots(flat),
         dots(made.points[made.siblings], METHOD, "from one pair", symbol="diamond", size=6),
     ]
-    return on_plane(flat, traces, height=HEIGHT - 20)
+    return on_plane(flat, traces)
 
 
 def fences(tree: Fences) -> go.Figure:
@@ -88,4 +87,4 @@ def fences(tree: Fences) -> go.Figure:
         rare_dots(flat, size=6),
         dots(unseen, METHOD, "unseen rare", symbol="star", size=11 if len(unseen) < 50 else 6),
     ]
-    return on_plane(flat, traces, to_scale=False, height=HEIGHT - 20)
+    return on_plane(flat, traces, to_scale=False)

@@ -67,9 +67,7 @@ def scores(thinning: Thinning) -> go.Figure:
             text = [f"{number:,}" if number else "" for number in counts]
             bar |= {"text": text, "textposition": "outside", "cliponaxis": False}
         traces.append(bar)
-    cut = K / 2
-    if not is_vote:
-        cut = values[kept].min() if thinning.rule is Rule.NEARMISS_3 else values[kept].max()
+    cut = thinning.cut
     line = {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper"}
     return chart(
         traces,

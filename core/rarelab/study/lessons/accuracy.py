@@ -33,13 +33,18 @@ class Yardsticks:
     def question(self) -> str:
         return f"Why is {percent(self.never.accuracy)} accuracy worthless here?"
 
-    def reading(self, share: float) -> str:
+    def counts_reading(self, share: float) -> str:
         never, random = self.never, self.random(share)
         return (
             f"Flagging nobody is {percent(never.accuracy)} accurate and finds 0 of "
             f"{round(never.positives):,}. On average, flagging {percent(share)} at random "
-            f"{finds(random)}. "
-            f"Whatever share it flags, its expected precision is {percent(random.precision)}, the "
+            f"{finds(random)}."
+        )
+
+    def curves_reading(self, share: float) -> str:
+        return (
+            f"Flagging {percent(share)} at random finds {percent(share)} of the rare rows, on "
+            f"average. Whatever the share, its precision is {percent(self.never.prevalence)}, the "
             "prevalence: that line, and the ROC diagonal, are what a model has to beat."
         )
 

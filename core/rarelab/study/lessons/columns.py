@@ -13,11 +13,11 @@ from rarelab.errors import RarelabError
 from rarelab.neighbors import Distance, Neighbours
 from rarelab.samplers import SMOTE, Origin
 from rarelab.study.lessons.flat import Flat, euclidean, flat_of
-from rarelab.study.lessons.material import Material
+from rarelab.study.lessons.material import Material, number_text
 from rarelab.wording import count, percent, quoted
 
 K = 5
-_SHOWN_COLUMNS = 8
+_SHOWN_COLUMNS = 6
 _MOST_LEVELS = 40
 _WIDEST_COUNT = 12
 _NEW_ROWS = 2000
@@ -56,7 +56,7 @@ def scaling(material: Material, factor: float, number: int) -> Scaling:
         f"In these units {wide} spreads {spreads.max() / spreads.min():,.1f} times as wide as "
         f"{narrow}. "
         f"Raw and standardised distances agree on {shared[line]} of this row’s {K} neighbours, "
-        f"and on {percent(round(shared.mean() / K, 2))} over all rare rows. Only the standardised "
+        f"and on {percent(shared.mean() / K)} over all rare rows. Only the standardised "
         "ones stay the same in any units."
     )
     return Scaling(flat, int(rare[line]), raw, scaled, reading)
@@ -105,8 +105,8 @@ class Pair:
         if not np.nansum(terms):
             return "No column sets the two rows apart."
         top = int(np.nanargmax(terms))
-        level = int((terms == terms[top]).sum())
-        share = percent(round(float(terms[top] / np.nansum(terms)), 2))
+        level = int(np.isclose(terms, terms[top], atol=0).sum())
+        share = percent(terms[top] / np.nansum(terms))
         if level > 1:
             return f"{level} columns lead, with {share} of the total each."
         return f"{quoted(self.names[top])} leads, with {share} of the total."
@@ -114,13 +114,13 @@ class Pair:
     @property
     def reading(self) -> str:
         one_hot, gower = (
-            percent(round(float(np.nansum(terms[self.is_category]) / (np.nansum(terms) or 1)), 2))
+            percent(float(np.nansum(terms[self.is_category]) / (np.nansum(terms) or 1)))
             for terms in (self.one_hot, self.gower)
         )
         return (
             f"Between rows {self.numbers[0]:,} and {self.numbers[1]:,}, categories make up "
             f"{one_hot} of the total with one-hot columns and {gower} with Gower. Over all rare "
-            f"rows the two agree on {percent(round(self.agreement, 2))} of the {K} nearest "
+            f"rows the two agree on {percent(self.agreement)} of the {K} nearest "
             "neighbours. Neither knows which columns matter."
         )
 
@@ -164,7 +164,7 @@ def pair(material: Material, number: int, scale_dummies: bool) -> Pair:
 def _cell(value: object) -> str:
     if pd.Series([value]).hasnans:
         return "blank"
-    return f"{value:.5g}" if isinstance(value, float | np.floating) else label_of(value)
+    return number_text(float(value)) if isinstance(value, float | np.floating) else label_of(value)
 
 
 def counted(material: Material) -> Material:

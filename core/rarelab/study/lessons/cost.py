@@ -32,19 +32,20 @@ class Weighting:
     @property
     def scores_reading(self) -> str:
         scored = self.scored
+        weighs = "the same as" if self.cost == 1 else f"{self.cost:,.3g} times"
         return (
-            f"A rare row weighs {self.cost:,.3g} times a common one. The mean score is "
+            f"A rare row weighs {weighs} a common one. The mean score is "
             f"{percent(scored.scores.mean())}, where {percent(scored.sweep.prevalence)} of the "
             "rows are rare."
         )
 
     @property
     def curve_reading(self) -> str:
-        return (
-            f"Average precision, which no threshold affects, is "
-            f"{figure(self.scored.sweep.average_precision)} with these weights and "
-            f"{figure(self.experiment.baseline.sweep.average_precision)} without."
-        )
+        ours, plain = self.scored.sweep, self.experiment.baseline.sweep
+        area = f"Average precision, which no threshold affects, is {figure(ours.average_precision)}"
+        if self.experiment.recipe.is_baseline:
+            return f"{area}."
+        return f"{area} with these weights and {figure(plain.average_precision)} without."
 
     @property
     def reading(self) -> str:

@@ -112,6 +112,11 @@ def weighted(rows: Rows, weighting: float) -> Resampled:
     return replace(sample, weights=weights / weights.mean() if weighting else None)
 
 
+def number_text(value: float) -> str:
+    """A cell's number to four figures, or more if its whole part has them: never as 8e+04."""
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
 def whole(material: Material) -> Material:
     """For a lesson that takes any columns."""
     return material

@@ -13,7 +13,7 @@ from rarelab.samplers import SMOTE, NoResampling, Origin, RandomOverSampler, Res
 from rarelab.study.experiment import finds
 from rarelab.study.fitting import Scored, class_scores, score, train
 from rarelab.study.lessons.flat import Flat, euclidean, flat_of
-from rarelab.study.lessons.material import THRESHOLD, Material
+from rarelab.study.lessons.material import THRESHOLD, Material, number_text
 from rarelab.wording import count, percent
 
 K = 5
@@ -79,7 +79,7 @@ def brood(material: Material, k: int = K, gap: str = "segment") -> Brood:
 
 
 def gap_reading(segment: Brood, box: Brood) -> str:
-    shares = [percent(round(made.strays / len(made.made), 2)) for made in (segment, box)]
+    shares = [percent(made.strays / len(made.made)) for made in (segment, box)]
     sentence = (
         "Neither looks at the common rows. With segments, {} of the new rows land nearer to a "
         "common row than to any real rare one; with boxes, {} do. Each is labelled rare all the "
@@ -138,7 +138,7 @@ def birth(material: Material, number: int) -> Birth:
 
 
 def _place(point: Floats) -> str:
-    return f"({point[0]:.4g}, {point[1]:.4g})"
+    return f"({number_text(point[0])}, {number_text(point[1])})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,10 +157,7 @@ class Fences:
 
     @property
     def reading(self) -> str:
-        return (
-            f"Finds {self.training.tp:,} of the {self.training.positives:,} it learnt from. "
-            f"On test rows it {finds(self.matrix)}."
-        )
+        return f"On test rows it {finds(self.matrix)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,11 +178,15 @@ class Memorising:
         if not self.each:
             return f"{before} Add some, and watch the two figures."
         rival = round(plain.test.sweep.flagging(smote.flagged).tp)
+        is_memorised = (
+            copied.training.tp > plain.training.tp and copied.matrix.tp <= plain.matrix.tp
+        )
+        memorised = ": a sign of memorising" if is_memorised else ""
         luck = ", and a small lead may be luck" if smote.tp > rival else ""
         return (
             f"{before} With {count(self.each, 'copy', 'copies')} of each it finds "
-            f"{copied.training.tp:,} and {copied.matrix.tp:,}: a gain on the first alone is "
-            f"memorising. SMOTE finds {count(smote.tp, 'unseen row')} by flagging "
+            f"{copied.training.tp:,} and {copied.matrix.tp:,}{memorised}. "
+            f"SMOTE finds {count(smote.tp, 'unseen row')} by flagging "
             f"{smote.flagged:,}; flagging as many with no resampling finds {rival:,}{luck}."
         )
 

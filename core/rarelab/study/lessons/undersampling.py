@@ -85,6 +85,14 @@ class Thinning:
         """For each row of the pool."""
         return ~np.isin(self.pool, self.sample.removed)
 
+    @property
+    def cut(self) -> float:
+        """The score that parts kept rows from removed ones."""
+        if self.rule is Rule.ENN:
+            return K / 2
+        kept = self.scores[self.is_kept]
+        return float(kept.min() if self.rule is Rule.NEARMISS_3 else kept.max())
+
     def example(self, number: int) -> int:
         """A place in the pool. From 1 on, the examples are removed and kept rows in turn."""
         order = np.argsort(-self.scores if self.rule is Rule.ENN else self.scores, kind="stable")
@@ -122,20 +130,26 @@ class Thinning:
 
     def _scored(self) -> str:
         if self.rule is Rule.ENN:
-            clear, outvoted = int((self.scores == 0).sum()), int((self.scores > K / 2).sum())
+            clear, outvoted = int((self.scores == 0).sum()), int((self.scores > self.cut).sum())
             return (
                 f"Of {len(self.pool):,} common rows, {clear:,} have no rare neighbour at all. "
                 f"Rare rows win the vote on {outvoted:,}."
             )
-        kept = self.scores[self.is_kept]
-        rule = f"lowest, up to {kept.max():.2f}"
-        if self.rule is Rule.NEARMISS_3:
-            rule = f"highest, from {kept.min():.2f} up"
-        return (
+        span = (
             f"The {len(self.pool):,} scores run from {self.scores.min():.2f} to "
-            f"{self.scores.max():.2f}. {self.rule} keeps the {len(kept):,} {rule}, and looks at "
-            "nothing else."
+            f"{self.scores.max():.2f}."
         )
+        if self.is_kept.all():
+            return (
+                f"{span} The shortlist is no longer than the {len(self.flat.material.rare):,} rare "
+                "rows it is to match, so all of it is kept and the scores decide nothing."
+            )
+        rule = "highest, from {:.2f} up" if self.rule is Rule.NEARMISS_3 else "lowest, up to {:.2f}"
+        tied = self.scores == self.cut
+        rest = ", and looks at nothing else."
+        if not self.is_kept[tied].all():
+            rest = f". Of the {tied.sum():,} that tie at the cut, only some stay."
+        return f"{span} {self.rule} keeps the {self.is_kept.sum():,} {rule.format(self.cut)}{rest}"
 
     def _cut(self) -> str:
         material, removed = self.flat.material, self.sample.removed
