@@ -97,6 +97,21 @@ def test_spellings_merge_into_the_commonest():
     assert values(load(["Y", "Y", "y", "N", "N", "n"])) == list("YYYNNN")
 
 
+@pytest.mark.parametrize(
+    ("usual", "typed"),
+    [("south", "South."), (">50K", ">50K."), ("south", "\uff53\uff4futh"), ("ガス", "ｶﾞｽ")],
+)
+def test_a_final_full_stop_or_another_width_is_the_same_word(usual, typed):
+    table = load([usual, usual, typed, "other"] * 9)
+    assert set(values(table)) == {usual, "other"}
+    assert f"“{typed}” into “{usual}”" in " ".join(table.notes)
+
+
+def test_other_marks_keep_words_apart():
+    words = ["m²", "m2", "A+", "A", "wait..", "wait"] * 9
+    assert values(load(words)) == words
+
+
 def test_a_stray_word_among_measurements_is_missing_and_named():
     table = load([*MEASURES, "about 3"])
     assert values(table) == [*map(float, MEASURES), None]

@@ -35,6 +35,7 @@ FORMS = {
         index=False, sep=";", decimal=",", date_format="%d.%m.%Y"
     ).encode("utf-16"),
     "shouted": lambda rows: b"Title\n\n" + rows.to_csv(index=False).upper().encode(),
+    "stopped": lambda rows: rows.assign(region=rows["region"] + ".").to_csv(index=False).encode(),
     "parquet": lambda rows: rows.to_parquet(),
     "frame": lambda rows: rows,
 }

@@ -34,7 +34,7 @@ from rarelab.data.reading.cells import (
 )
 from rarelab.data.reading.dates import from_serials, parse_dates
 from rarelab.data.reading.numbers import as_whole, parse_plain, parse_written
-from rarelab.data.reading.text import compose
+from rarelab.data.reading.text import bare_word, compose
 from rarelab.data.roles import Role
 from rarelab.errors import RarelabError
 from rarelab.params import params_of
@@ -177,7 +177,7 @@ def _input(dataset: Dataset, column: pd.Series) -> Input:
 
 def _loosely(text: str) -> str:
     """What is left of a name or label however it was typed or saved."""
-    bare = re.sub(_WRAPPER, r"\1\2\3", compose(text).strip(PADDING))
+    bare = re.sub(_WRAPPER, r"\1\2\3", bare_word(compose(text).strip(PADDING)))
     if _PLAIN_NUMBER.fullmatch(bare):
         return repr(float(bare.replace(",", ".")))
     return " ".join(bare.casefold().split()).removesuffix(" 00:00:00")

@@ -1,6 +1,8 @@
 """Columns of words: one spelling for each value."""
 
+import re
 import unicodedata
+from collections.abc import Callable
 
 import pandas as pd
 import pyarrow as pa
@@ -14,28 +16,33 @@ from rarelab.data.reading.cells import Cells, Parsed, count_of, filled, matches,
 _EXAMPLES = 7
 _CODE = r"\S*(\d\S*\pL|\pL\S*\d|\p{Ll}\p{Lu})\S*"
 """One word that mixes letters with digits, or small letters with capitals."""
+_DECOMPOSED = r"[\pM\x{a0}\x{1100}-\x{11ff}]"
+_WIDE_OR_STOPPED = r"[\x{ff01}-\x{ff9f}]|^.{0,40}\pL\.$"
+"""Sentences are left out, since they would all be rewritten, one by one."""
 
 
 def tidy_text(raw: Cells, counts: Ints) -> Parsed:
-    """For each distinct value, the commonest that differs only in padding, Unicode form or case."""
-    spellings = _composed(trimmed(raw))
+    """For each distinct value, the commonest that differs only in how it was typed."""
+    spellings = _rewritten(trimmed(raw), _DECOMPOSED, compose)
     remarks = []
     if not spellings.equals(raw) and pc.count_distinct(spellings).as_py() < filled(spellings):
         sentence = "Values that differ only in spaces or in how accents are stored were merged"
         remarks.append(Remark(sentence + " in {columns}."))
-    keys = pc.utf8_lower(spellings)
+    bare = _rewritten(spellings, _WIDE_OR_STOPPED, bare_word)
+    keys = pc.utf8_lower(bare)
     if pc.count_distinct(keys).as_py() < pc.count_distinct(spellings).as_py():
         commonest = _commonest(spellings, keys, counts)
         changed = pc.not_equal(spellings, commonest)
         old, new = (part.filter(changed)[:_EXAMPLES].to_pylist() for part in (spellings, commonest))
+        how = "case" if bare.equals(spellings) else "case, width or a final full stop"
         if _case_matters(spellings, keys, int(counts.sum())):
-            sentence = "Codes that differ only in case were kept apart in {columns}: {examples}."
+            sentence = f"Codes that differ only in {how} were kept apart"
             pairs = [f"{excerpt(a)} from {excerpt(b)}" for a, b in zip(old, new, strict=True)]
         else:
-            sentence = "Values that differ only in case were merged in {columns}: {examples}."
+            sentence = f"Values that differ only in {how} were merged"
             pairs = [f"{excerpt(a)} into {excerpt(b)}" for a, b in zip(old, new, strict=True)]
             spellings = commonest
-        remarks.append(Remark(sentence, pairs))
+        remarks.append(Remark(sentence + " in {columns}: {examples}.", pairs))
     return Parsed(spellings, remarks)
 
 
@@ -44,12 +51,19 @@ def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
-def _composed(spellings: Cells) -> Cells:
-    if pc.all(pc.string_is_ascii(spellings)).as_py():
+def bare_word(text: str) -> str:
+    """Text in characters of the usual width, less a full stop after its last letter."""
+    narrow = re.sub("[\uff01-\uff9f]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    return re.sub(r"(?<=[^\W\d])\.$", "", narrow)
+
+
+def _rewritten(spellings: Cells, pattern: str, rewrite: Callable[[str], str]) -> Cells:
+    is_plain = pc.and_not(pc.string_is_ascii(spellings), pc.ends_with(spellings, "."))
+    if pc.all(is_plain).as_py():
         return spellings
-    affected = pc.match_substring_regex(spellings, r"[\pM\x{a0}\x{1100}-\x{11ff}]").fill_null(False)
-    composed = [compose(text) for text in spellings.filter(affected).to_pylist()]
-    return pc.replace_with_mask(spellings, affected, pa.array(composed, spellings.type))
+    affected = pc.match_substring_regex(spellings, pattern).fill_null(False)
+    texts = [rewrite(text) for text in spellings.filter(affected).to_pylist()]
+    return pc.replace_with_mask(spellings, affected, pa.array(texts, spellings.type))
 
 
 def _commonest(spellings: Cells, keys: Cells, counts: Ints) -> Cells:
