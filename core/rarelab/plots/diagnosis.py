@@ -6,7 +6,17 @@ import plotly.graph_objects as go
 from rarelab.arrays import Floats
 from rarelab.metrics import Reliability, reliability
 from rarelab.plots.curves import guide
-from rarelab.plots.style import BASELINE, METHOD, RARE, Trace, axis, faded, figure, named_ticks
+from rarelab.plots.style import (
+    BASELINE,
+    LEGEND,
+    METHOD,
+    RARE,
+    Trace,
+    axis,
+    faded,
+    figure,
+    named_ticks,
+)
 from rarelab.study.cells import Breakdown
 from rarelab.study.decision import Decision
 from rarelab.study.fitting import Scored
@@ -65,7 +75,7 @@ def breakdown(parts: Breakdown) -> go.Figure:
         max(200, 60 + _BAR_HEIGHT * len(places)),
         barmode="stack",
         bargap=0.3,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        legend=LEGEND | {"traceorder": "normal"},
         xaxis=axis(visible=False, range=[0, 1.3 * most], fixedrange=True),
         yaxis=_names_axis(parts.names),
     )

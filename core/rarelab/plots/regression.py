@@ -166,7 +166,8 @@ def trade_off(trial: RegressionTrial) -> go.Figure:
 def target_distribution(dataset: Dataset, rare: RareRange) -> go.Figure:
     """Rows by their target. A long tail compresses the values, and never the bars' heights."""
     numbers = as_floats(dataset.frame[dataset.target])
-    numbers, codes = numbers[np.isfinite(numbers)], dataset.codes[np.isfinite(numbers)]
+    is_finite = np.isfinite(numbers)
+    numbers, codes = numbers[is_finite], dataset.codes[is_finite]
     scale = Scale.suiting(numbers)
     places = scale.place(numbers)
     edges = np.histogram_bin_edges(places, _BINS)

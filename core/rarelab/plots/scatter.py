@@ -11,6 +11,7 @@ from rarelab.arrays import Floats, Ints
 from rarelab.plots.style import (
     AXIS_ROOM,
     COMMON,
+    LEGEND,
     METHOD,
     RARE,
     Trace,
@@ -77,7 +78,6 @@ def after(change: Change, plane: Plane) -> Scatter:
 def draw(
     scatter: Scatter, plane: Plane, surface: Floats | None = None, marks: list[Trace] | None = None
 ) -> go.Figure:
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
     ground = [] if surface is None else [_surface(surface, plane)]
     return figure(
         [*ground, *scatter.traces, *(marks or [])],
@@ -87,7 +87,7 @@ def draw(
         showlegend=True,
         # Room for the legend is fixed, so that both sides have the same plot area.
         margin=AXIS_ROOM | {"t": 50, "b": 64},
-        legend=legend | {"maxheight": 49},
+        legend=LEGEND | {"itemsizing": "constant", "maxheight": 49},
     )
 
 

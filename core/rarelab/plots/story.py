@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from rarelab.data.dataset import Dataset
 from rarelab.plots import comparison as compared
 from rarelab.plots import curves, matrices, scatter, threshold
-from rarelab.plots.style import COMMON, RARE, axis, class_colours, faded, figure, plain
+from rarelab.plots.style import COMMON, LEGEND, RARE, axis, class_colours, faded, figure, plain
 from rarelab.study.comparison import Comparison
 from rarelab.study.decision_text import amount
 from rarelab.study.experiment import Experiment
@@ -108,7 +108,7 @@ def _crowd(dataset: Dataset, dots: int) -> go.Figure:
         )
     hidden = axis(visible=False, fixedrange=True)
     # Fixed room, since a legend that rewraps as the chart is stretched would cover the top dots.
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 49}
+    legend = LEGEND | {"maxheight": 49}
     margin = {"l": 8, "r": 12, "t": 50, "b": 8}
     return figure(traces, 360, xaxis=hidden, yaxis=hidden, legend=legend, margin=margin)
 

@@ -24,6 +24,9 @@ GUIDE = "rgba(133,139,150,0.55)"
 AXIS_ROOM = {"l": 66, "r": 18, "t": 42, "b": 56}
 """Margins that hold usual labels and a legend. Plotly draws a chart again for each that grows."""
 
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+"""In a row above the plot."""
+
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -74,7 +77,7 @@ def figure(traces: Sequence[Trace], height: int = 320, **layout: Any) -> go.Figu
         "height": height,
         "template": {"layout": {}},
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": dict(LEGEND),
         "hovermode": "closest",
         "hoverlabel": {"namelength": -1},
     }

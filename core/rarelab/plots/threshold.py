@@ -12,6 +12,7 @@ from rarelab.plots import curves
 from rarelab.plots.style import (
     BASELINE,
     COMMON,
+    LEGEND,
     METHOD,
     RARE,
     Trace,
@@ -106,7 +107,7 @@ def distributions(decision: Decision, height: int = 320) -> go.Figure:
     return figure(
         [*traces, flagged | _mark_of(decision, "distributions")],
         height,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        legend=LEGEND | {"traceorder": "normal"},
         xaxis=_score_axis("Score", scale),
         yaxis=axis(
             "Rows",

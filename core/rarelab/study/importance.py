@@ -55,13 +55,12 @@ def importance_forecast(lab: Lab, recipe: Recipe) -> Forecast:
         return Forecast()
     dataset, inputs = lab.dataset(recipe), len(_inputs(lab, recipe))
     rows = SHUFFLES * len(_sample(lab.scored(recipe), np.random.default_rng(0)))
-    rehearsal = Rehearsal(lab, recipe, lab.split(recipe).train)
+    model, rehearsal = lab.model(recipe), Rehearsal(lab, recipe, lab.split(recipe).train)
 
     def prepare(size: int) -> tuple[int, Callable[[], object]]:
         X = dataset.X.take(rehearsal.positions(size))
         return len(X), partial(class_scores, model, X, len(dataset.classes))
 
-    model = lab.model(recipe)
     pace = rehearsal.once(("scoring", fit_key(recipe)), lambda: rehearsal.pace(prepare, rows), IDLE)
     return Forecast.of([Cost(pace.at(rows), 0)] * inputs)
 

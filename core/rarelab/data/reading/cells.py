@@ -30,9 +30,7 @@ MISSING = frozenset(
         *("", "na", "n/a", "n.a.", "n.a", "nd", "n/d", "n.d.", "k.a.", "none", "nil"),
         *("missing", "unknown", "not available", "not applicable", "undefined", "(blank)", "-nan"),
         *("-", "--", "---", "–", "—", ".", "..", "...", "??", "*", "#na"),
-        *(
-            f".{letter}" for letter in string.ascii_lowercase
-        ),  # SAS and Stata say why it is missing.
+        *(f".{letter}" for letter in string.ascii_lowercase),  # SAS's and Stata's kinds of gap.
         *("1900-01-00", "00/01/1900", "1/0/1900", "00.01.1900"),  # A spreadsheet's empty date.
     ]
 )

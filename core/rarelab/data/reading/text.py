@@ -58,6 +58,7 @@ def bare_word(text: str) -> str:
 
 
 def _rewritten(spellings: Cells, pattern: str, rewrite: Callable[[str], str]) -> Cells:
+    """``pattern`` is only tried where there is more than ASCII, or a final full stop."""
     is_plain = pc.and_not(pc.string_is_ascii(spellings), pc.ends_with(spellings, "."))
     if pc.all(is_plain).as_py():
         return spellings

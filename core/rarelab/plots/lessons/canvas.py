@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from rarelab.arrays import Bools, Floats, Ints
-from rarelab.plots.style import COMMON, METHOD, RARE, Trace, axis, faded, figure
+from rarelab.plots.style import COMMON, LEGEND, METHOD, RARE, Trace, axis, faded, figure
 from rarelab.study.lessons.flat import Flat
 
 HEIGHT = 200
@@ -106,8 +106,7 @@ def region(flat: Flat, flagged: Bools) -> Trace:
 
 
 def chart(traces: Sequence[Trace], **layout: Any) -> go.Figure:
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
-    legend["traceorder"] = "normal"
+    legend = LEGEND | {"itemsizing": "constant", "traceorder": "normal"}
     return figure(traces, HEIGHT, **{"margin": MARGIN, "legend": legend, **layout})
 
 
